@@ -1,0 +1,162 @@
+package kernel
+
+import (
+	"math/bits"
+	"unsafe"
+)
+
+// portable is the kernel for any CPU, and the definition of the others.
+var portable = &Kernel{"go", transposeGo, packGo, overlapsGo, addColumnsGo, digitsGo, lookupGo, addRowGo, unstableGo}
+
+// transposeGo moves bit i of row p to bit p of column i, in squares of 64 by 64.
+func transposeGo(columns []uint64, columnWords int, rows []uint64, rowWords int) {
+	var square [64]uint64
+	for down := range bandWords {
+		for across := range stripWords {
+			for p := range square {
+				square[p] = rows[(64*down+p)*rowWords+across]
+			}
+			for span, mask := 32, uint64(1<<32-1); span > 0; span, mask = span/2, mask^mask<<(span/2) {
+				for p := 0; p < 64; p = (p + span + 1) &^ span {
+					swap := (square[p]>>(span&63) ^ square[(p+span)&63]) & mask
+					square[p] ^= swap << (span & 63)
+					square[(p+span)&63] ^= swap
+				}
+			}
+			for i, word := range &square {
+				columns[(64*across+i)*columnWords+down] = word
+			}
+		}
+	}
+}
+
+// packGo gives each neuron eight bytes of each chunk, with four patterns in each.
+func packGo(tile []byte, columns []uint64, columnWords int, neurons *[TileNeurons]uint32) {
+	for lane, neuron := range neurons {
+		for w, word := range columns[int(neuron)*columnWords:][:columnWords] {
+			low, high := tile[2*w*ChunkBytes+8*lane:][:8], tile[(2*w+1)*ChunkBytes+8*lane:][:8]
+			for group := range 8 {
+				low[group], high[group] = byte(word&15), byte(word>>32&15)
+				word >>= 4
+			}
+		}
+	}
+}
+
+// overlapsGo sets out[p] to n less twice the Hamming distance of row p from state.
+func overlapsGo(out []int32, rows, state []uint64, n int32) {
+	for p := range out {
+		distance := 0
+		for w, word := range rows[p*len(state):][:len(state)] {
+			distance += bits.OnesCount64(word ^ state[w])
+		}
+		out[p] = n - 2*int32(distance)
+	}
+}
+
+// addColumnsGo adds 2 to d[p] for each flip towards pattern p, and takes 2 for each flip away.
+func addColumnsGo(d []int32, columns []uint64, flips []Flip) {
+	words := len(d) / 64
+	for w := range words {
+		var towards [8]uint64 // byte j of towards[bit] counts for pattern 8j+bit
+		for _, flip := range flips {
+			word := columns[int(flip.Neuron())*words+w] ^ (flip.Firing() - 1)
+			for bit := range towards {
+				towards[bit] += word >> bit & 0x0101010101010101
+			}
+		}
+		for p := range uint(64) {
+			d[64*w+int(p)] += 4*int32(byte(towards[p%8]>>(p&^7))) - 2*int32(len(flips))
+		}
+	}
+}
+
+// digitsGo tabulates (d+round)>>shift for some chunks: the whole values where
+// they fit a table, else their lowest digits. It returns the chunks that got a
+// table, those that have more digits, those whose digits are all -8 and got
+// none, and the sum of the sizes of what it tabulated.
+func digitsGo(tables []Table, d []int32, chunks uint32, round, shift int32) (made, more, full uint32, norm int32) {
+	for ; chunks != 0; chunks &= chunks - 1 {
+		var digits [ChunkPatterns]int32
+		var size, largest int32
+		for p, value := range d[bits.TrailingZeros32(chunks)*ChunkPatterns:][:ChunkPatterns] {
+			digits[p] = (value + round) >> (shift & 31)
+			size, largest = size+abs(digits[p]), max(largest, abs(digits[p]))
+		}
+		chunk := chunks & -chunks
+		if largest >= 127 || size > 255 { // vector code saturates at 127
+			more, size = more|chunk, 0
+			for p := range digits {
+				digits[p] = digits[p] << 28 >> 28
+				size += abs(digits[p])
+			}
+		}
+		switch size {
+		case 0:
+		case 256:
+			full |= chunk
+		default:
+			tables[0].fill(&digits)
+			made, norm, tables = made|chunk, norm+size, tables[1:]
+		}
+	}
+	return made, more, full, norm
+}
+
+func abs(x int32) int32 { return max(x, -x) }
+
+func (t *Table) fill(digits *[ChunkPatterns]int32) {
+	for group := range t {
+		four, sums := digits[4*group:][:4], &t[group]
+		sums[0] = byte(max(-four[0], 0) + max(-four[1], 0) + max(-four[2], 0) + max(-four[3], 0))
+		for signs := uint(1); signs < 16; signs++ {
+			sums[signs] = sums[signs&(signs-1)] + byte(four[bits.TrailingZeros(signs)&3])
+		}
+	}
+}
+
+// lookupGo adds (2·sum - norm) << shift to each field, where sum is of the entries that its neuron selects.
+func lookupGo(fields []int32, tiles *byte, tileBytes int, tables *Table, chunks uint32, norm, shift int32) {
+	count := len(fields) / TileNeurons
+	all := unsafe.Slice(tiles, (count-1)*tileBytes+bits.Len32(chunks)*ChunkBytes)
+	list := unsafe.Slice(tables, bits.OnesCount32(chunks))
+	for tile := range count {
+		var sums [TileNeurons]int32
+		for c, left := 0, chunks; left != 0; c, left = c+1, left&(left-1) {
+			t, chunk := &list[c], (*[ChunkBytes]byte)(all[tile*tileBytes+bits.TrailingZeros32(left)*ChunkBytes:])
+			for lane := range sums {
+				x := (*[8]byte)(chunk[8*lane:])
+				sums[lane] += int32(t[0][x[0]&15] + t[1][x[1]&15] + t[2][x[2]&15] + t[3][x[3]&15] +
+					t[4][x[4]&15] + t[5][x[5]&15] + t[6][x[6]&15] + t[7][x[7]&15])
+			}
+		}
+		for lane, sum := range &sums {
+			fields[tile*TileNeurons+lane] += (2*sum - norm) << (shift & 31)
+		}
+	}
+}
+
+func addRowGo(sum, fields, row []int32, subtract bool) {
+	sign := int32(1)
+	if subtract {
+		sign = -1
+	}
+	for i := range sum {
+		sum[i] = fields[i] + sign*row[i]
+	}
+}
+
+func unstableGo(fields []int32, state []uint64, from int, on, off int32) (word int, mask uint64) {
+	ahead := ^uint64(0) << (from % 64)
+	for word = from / 64; word < len(state); word, ahead = word+1, ^uint64(0) {
+		var aboveOn, aboveOff uint64
+		for _, field := range fields[64*word:][:64] {
+			aboveOn = aboveOn>>1 | uint64(int64(on)-int64(field))&(1<<63)
+			aboveOff = aboveOff>>1 | uint64(int64(off)-int64(field))&(1<<63)
+		}
+		if mask = (state[word]&^aboveOn | aboveOff&^state[word]) & ahead; mask != 0 {
+			break
+		}
+	}
+	return word, mask
+}

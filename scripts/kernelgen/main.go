@@ -1,0 +1,38 @@
+// Kernelgen writes the assembly of core/kernel for one instruction set.
+// core/kernel/portable.go defines what each routine computes.
+package main
+
+import (
+	"flag"
+	"log"
+
+	. "github.com/mmcloughlin/avo/build"
+)
+
+const (
+	tileNeurons = 128
+	chunkBytes  = 1024
+	tableBytes  = 128
+)
+
+func main() {
+	name := flag.String("isa", "", "AVX2 or AVX512")
+	flag.Parse()
+	width, ok := map[string]int{"AVX2": 32, "AVX512": 64}[*name]
+	if !ok {
+		log.Fatalf("-isa is %q: give AVX2 or AVX512", *name)
+	}
+	s := isa{*name, width}
+	Package("github.com/hopsweep/hopsweep/scripts/kernelgen/signature")
+	s.transpose()
+	s.pack()
+	s.overlaps()
+	s.addColumns()
+	if !s.wide() {
+		s.digits()
+	}
+	s.lookup()
+	s.addRow()
+	s.unstable()
+	Generate()
+}
