@@ -1,0 +1,50 @@
+package pattern
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"errors"
+	"fmt"
+)
+
+// FileFamily is the family whose members a user gives.
+const FileFamily = "file"
+
+// A File is a user's patterns.
+type File struct {
+	Name   string // for people; no count depends on it
+	Digest string // of the patterns, whatever format they were read from
+	*Set
+}
+
+// NewFile returns a set as a family. The set must not change afterwards.
+func NewFile(name string, set *Set) *File {
+	hash := sha256.New()
+	row := fmt.Appendf(nil, "%d %d\n", set.N, set.M)
+	hash.Write(row)
+	for p := range set.M {
+		row = row[:0]
+		for _, word := range set.Row(p) {
+			row = binary.LittleEndian.AppendUint64(row, word)
+		}
+		hash.Write(row[:(set.N+7)/8])
+	}
+	return &File{name, hex.EncodeToString(hash.Sum(nil)), set}
+}
+
+func checkFile(s Spec) error {
+	switch {
+	case s.File == nil:
+		return errors.New("the family file needs patterns: give --patterns FILE")
+	case s.N != s.File.N:
+		return fmt.Errorf("n is %d, but the patterns in %s have n = %d", s.N, s.File.Name, s.File.N)
+	case s.M > s.File.M:
+		return fmt.Errorf("m is %d, but %s has only %d patterns", s.M, s.File.Name, s.File.M)
+	}
+	return nil
+}
+
+func fileDrawer(s Spec) Drawer {
+	return memberDrawer(s.File.M, func(row Bits, index int) { copy(row, s.File.Row(index)) })
+}

@@ -1,0 +1,40 @@
+package recall
+
+import (
+	"github.com/hopsweep/hopsweep/core/kernel"
+	"github.com/hopsweep/hopsweep/core/pattern"
+)
+
+// MaxBlock is the most neurons that a network may put in a block.
+const MaxBlock = 512
+
+// A Network is a matrix of integer weights, n·W, in whatever form is fastest.
+type Network interface {
+	// Begin starts a batch of probes. It returns the number of neurons whose
+	// fields are read together, which is a multiple of [kernel.TileNeurons].
+	Begin(d Dynamics) (block int)
+	// Reader returns the network as one thread sees it. Readers can be used
+	// at once for different probes, and under [Sync] for different blocks.
+	Reader(hand int) Reader
+	// SelfCoupling returns the weight on the diagonal.
+	SelfCoupling() int32
+	// Terms returns about how much work a step of one probe is.
+	Terms() int64
+}
+
+// A Reader follows probes, which are numbered within their batch, and gives their fields.
+type Reader interface {
+	// Load sets a probe's first state.
+	Load(probe int, state pattern.Bits)
+	// Observe takes the flips that a probe has made since the last call. It is
+	// called before each step under [Sync], and before each block otherwise.
+	Observe(probe int, flips []kernel.Flip)
+	// Fields returns, for each of the probes, the fields of the block that
+	// starts at position first of order. A nil order is index order. A field
+	// includes the diagonal, is less the floor of the threshold, and may be cut
+	// to a size that flips within the block cannot undo. The caller must not change them.
+	Fields(first int, order []uint32, probes []int) [][]int32
+	// Couplings returns what a flip to +1, at position i of the last block
+	// read, adds to that block's fields. It is valid from the start of i's tile.
+	Couplings(i int) []int32
+}

@@ -1,0 +1,104 @@
+package recall
+
+import (
+	"context"
+	"math/bits"
+	"slices"
+
+	"github.com/hopsweep/hopsweep/core/kernel"
+	"github.com/hopsweep/hopsweep/core/pattern"
+)
+
+// stepAtOnce updates every neuron from the state before the step.
+func (b *Batch) stepAtOnce(ctx context.Context) {
+	b.splitLive(func(reader Reader, h *hand, probes []int) {
+		h.flips = slices.Grow(h.flips[:0], b.n)
+		for _, i := range probes {
+			reader.Observe(i, b.probes[i].lastFlips(h.flips))
+		}
+	})
+	blocks := (b.n + b.block - 1) / b.block
+	b.threads.Split(blocks, b.network.Terms()*int64(len(b.live))/int64(blocks), func(hand, firstBlock, endBlock int) {
+		reader := b.network.Reader(hand)
+		for first := firstBlock * b.block; first < endBlock*b.block && ctx.Err() == nil; first += b.block {
+			for j, fields := range reader.Fields(first, nil, b.live) {
+				state := b.probes[b.live[j]].State[first/64:][:len(fields)/64]
+				for from := 0; from < len(fields); {
+					word, unstable := b.kernel.Unstable(fields, state, from, b.on, b.off)
+					if unstable == 0 {
+						break
+					}
+					state[word] ^= unstable
+					from = 64 * (word + 1)
+				}
+			}
+		}
+	})
+	for _, i := range b.live {
+		b.probes[i].State.Trim(b.n)
+	}
+}
+
+// lastFlips appends the flips of the step before this one.
+func (p *Probe) lastFlips(flips []kernel.Flip) []kernel.Flip {
+	for w, word := range p.oneBack {
+		for changed := word ^ p.twoBack[w]; changed != 0; changed &= changed - 1 {
+			bit := bits.TrailingZeros64(changed)
+			flips = append(flips, kernel.NewFlip(uint32(64*w+bit), word>>bit&1))
+		}
+	}
+	return flips
+}
+
+// stepInOrder updates one neuron at a time. A nil order is index order.
+func (b *Batch) stepInOrder(ctx context.Context, order []uint32) {
+	b.splitLive(func(reader Reader, h *hand, probes []int) {
+		for first := 0; first < b.n && ctx.Err() == nil; first += b.block {
+			for _, i := range probes {
+				reader.Observe(i, b.probes[i].unseen)
+			}
+			for j, fields := range reader.Fields(first, order, probes) {
+				b.updateBlock(reader, h, &b.probes[probes[j]], first, order, fields)
+			}
+		}
+	})
+}
+
+// updateBlock skips from one neuron that disagrees with its field to the next.
+// Each flips, and that moves the fields of the neurons after it.
+func (b *Batch) updateBlock(reader Reader, h *hand, p *Probe, first int, order []uint32, fields []int32) {
+	count, moved := min(b.block, b.n-first), h.fields[:len(fields)]
+	state := p.State[first/64:][:len(fields)/64]
+	if order != nil {
+		state = h.gather(p.State, order[first:][:count])[:len(state)]
+	}
+	p.unseen = p.unseen[:0]
+	for from := 0; ; {
+		word, unstable := b.kernel.Unstable(fields, state, from, b.on, b.off)
+		i := 64*word + bits.TrailingZeros64(unstable)
+		if i >= count {
+			return
+		}
+		neuron := first + i
+		if order != nil {
+			neuron = int(order[neuron])
+		}
+		p.State.Flip(neuron)
+		firing := p.State.Bit(neuron)
+		p.unseen = append(p.unseen, kernel.NewFlip(uint32(neuron), firing))
+		b.kernel.AddRow(moved[64*word:], fields[64*word:], reader.Couplings(i)[64*word:], firing == 0)
+		fields, from = moved, i+1
+	}
+}
+
+// gather returns the states of some neurons, side by side.
+func (h *hand) gather(state pattern.Bits, neurons []uint32) pattern.Bits {
+	for w := 0; 64*w < len(neurons); w++ {
+		var word uint64
+		for bit, neuron := range neurons[64*w : min(64*w+64, len(neurons))] {
+			word |= state.Bit(int(neuron)) << (bit & 63)
+		}
+		h.state[w] = word
+	}
+	return h.state[:]
+}

@@ -1,0 +1,138 @@
+package rule
+
+import (
+	"github.com/hopsweep/hopsweep/core/kernel"
+	"github.com/hopsweep/hopsweep/core/recall"
+)
+
+// reader is one thread's view of a Hebb network.
+type reader struct {
+	*hebb
+
+	// These describe the last block read.
+	first, size int
+	order       []uint32
+	blockTiles  []byte
+
+	// The rest is scratch memory.
+	packed   []byte
+	shuffled couplings
+	scratch  []int32
+	result   [][]int32
+	narrow   []int
+	lanes    [kernel.TileNeurons]uint32
+	flips    [2 * recall.MaxBlock]kernel.Flip
+	signs    [cachedChunks]kernel.Table
+}
+
+func newReader(h *hebb) *reader {
+	r := &reader{hebb: h, scratch: make([]int32, h.Batch*h.largestBlock())}
+	if h.Shuffled || !h.keepsTiles {
+		r.packed = make([]byte, h.tilesBytes(h.largestBlock()))
+	}
+	if h.Shuffled {
+		r.shuffled = newCouplings(min(h.orderedBlock, h.neurons), h.orderedBlock)
+	}
+	return r
+}
+
+// neuronAt returns the neuron at a position of an order. Any neuron will do for padding.
+func (r *reader) neuronAt(position int, order []uint32) uint32 {
+	if order == nil || position >= r.N {
+		return uint32(position)
+	}
+	return order[position]
+}
+
+func (r *reader) pack(tiles []byte, first, size int, order []uint32) {
+	for at := 0; at < size; at += kernel.TileNeurons {
+		for lane := range r.lanes {
+			r.lanes[lane] = r.neuronAt(first+at+lane, order)
+		}
+		r.kernel.Pack(tiles[r.tilesBytes(at):], r.columns, r.columnWords, &r.lanes)
+	}
+}
+
+func (r *reader) Fields(first int, order []uint32, probes []int) [][]int32 {
+	r.first, r.size, r.order = first, min(r.block, r.neurons-first), order
+	if r.keepsTiles && order == nil {
+		r.blockTiles = r.tiles[r.tilesBytes(first):]
+	} else {
+		r.blockTiles = r.packed
+		r.pack(r.packed, first, r.size, order)
+		r.shuffled.forget()
+	}
+
+	r.result, r.narrow = r.result[:0], r.narrow[:0]
+	for j, probe := range probes {
+		o, fields := &r.probes[probe], r.scratch[j*r.size:][:r.size]
+		switch {
+		case r.incremental:
+			fields, r.narrow = o.fields[first:][:r.size], append(r.narrow, j)
+		case o.bound()+max(r.origin, -r.origin) < fieldLimit:
+			copy(fields, r.blank)
+			r.narrow = append(r.narrow, j)
+		default:
+			r.wideFields(fields, o)
+		}
+		r.result = append(r.result, fields)
+	}
+
+	// Every probe reads a cache's worth of tiles before any moves on.
+	strip := cachedChunks / r.panelChunks * kernel.TileNeurons
+	for at := 0; at < r.size; at += strip {
+		end := min(at+strip, r.size)
+		for panel := range r.panels {
+			tiles := r.panelTiles(at, panel)
+			for _, j := range r.narrow {
+				planes := r.probes[probes[j]].panels[panel]
+				for i := range planes {
+					r.kernel.Lookup(r.result[j][at:end], tiles, r.tileBytes, &planes[i])
+				}
+			}
+		}
+	}
+	return r.result
+}
+
+// panelTiles returns the block's tiles, from a position and a panel on.
+func (r *reader) panelTiles(position, panel int) []byte {
+	return r.blockTiles[position/kernel.TileNeurons*r.tileBytes+panel*r.panelChunks*kernel.ChunkBytes:]
+}
+
+// wideFields adds up in 64 bits the fields that might not fit in 32.
+func (r *reader) wideFields(fields []int32, o *overlaps) {
+	var sums [recall.MaxBlock]int64
+	for panel, planes := range o.panels {
+		for i := range planes {
+			digits, scale := planes[i].Unscaled()
+			clear(fields)
+			r.kernel.Lookup(fields, r.panelTiles(0, panel), r.tileBytes, &digits)
+			for j, field := range fields {
+				sums[j] += scale * int64(field)
+			}
+		}
+	}
+	for j := range fields {
+		fields[j] = cut(sums[j] - r.origin)
+	}
+}
+
+func (r *reader) Couplings(i int) []int32 {
+	kept, index := &r.couplings, r.first+i
+	if r.order != nil {
+		kept, index = &r.shuffled, i
+	}
+	row, claimed := kept.claim(index)
+	if claimed {
+		start := i / kernel.TileNeurons * kernel.TileNeurons
+		column, ahead := r.columns[int(r.neuronAt(r.first+i, r.order))*r.columnWords:], row[start:r.size]
+		clear(ahead)
+		for panel, size := 0, r.panelChunks*kernel.ChunkPatterns; panel*size < r.M; panel++ {
+			plane := kernel.ColumnPlane(r.signs[:], column, panel*size, min((panel+1)*size, r.M))
+			r.kernel.Lookup(ahead, r.panelTiles(start, panel), r.tileBytes, &plane)
+		}
+		kept.publish(index)
+	}
+	return row
+}

@@ -1,0 +1,127 @@
+package rule
+
+import (
+	"math/bits"
+
+	"github.com/hopsweep/hopsweep/core/kernel"
+	"github.com/hopsweep/hopsweep/core/pattern"
+)
+
+// overlaps is what a Hebb network knows of one probe.
+//
+// Fields are linear in the overlaps. So a probe that keeps its fields needs only
+// the change in the overlaps since each block was last read, and once few
+// neurons flip, that change fits in one plane of bytes where the overlaps need two or three.
+type overlaps struct {
+	pending []int32 // what the next block's fields lack, by pattern
+	initial []int32 // the overlaps of the first state
+	fields  []int32
+	calls   int // of Observe
+
+	// Under async, each block's flips stay pending until it has been read again.
+	flipped, flippedUp pattern.Bits
+
+	panels [][]kernel.Plane // pending, tabulated
+	tables []kernel.Table
+}
+
+func newOverlaps(l *layout) overlaps {
+	o := overlaps{
+		pending: make([]int32, 64*l.columnWords),
+		panels:  make([][]kernel.Plane, l.panels),
+		tables:  make([]kernel.Table, l.chunks*l.levels()),
+	}
+	for i := range o.panels {
+		o.panels[i] = make([]kernel.Plane, 0, l.levels())
+	}
+	if l.keepsFields {
+		o.fields = make([]int32, l.neurons)
+	}
+	if l.keepsFields && l.Async {
+		o.initial, o.flipped, o.flippedUp = make([]int32, l.M), pattern.NewBits(l.N), pattern.NewBits(l.N)
+	}
+	return o
+}
+
+func (r *reader) Load(probe int, state pattern.Bits) {
+	o := &r.probes[probe]
+	o.calls = 0
+	r.kernel.Overlaps(o.pending[:kernel.Pad(r.M, 4)], r.patterns.Rows(), state, r.N)
+	if r.incremental {
+		for first := 0; first < len(o.fields); first += r.block {
+			copy(o.fields[first:], r.blank[:r.block])
+		}
+		copy(o.initial, o.pending)
+		clear(o.flipped)
+	}
+}
+
+func (r *reader) Observe(probe int, flips []kernel.Flip) {
+	o := &r.probes[probe]
+	call := o.calls
+	o.calls++
+	changed := call == 0
+	switch {
+	case !r.incremental || call == 0:
+	case r.spans == 1:
+		clear(o.pending)
+		changed = true
+	default:
+		flips = r.exchange(o, (call-1)%r.spans, flips)
+		if call == r.spans {
+			for p, overlap := range o.initial {
+				o.pending[p] -= overlap
+			}
+			changed = true
+		}
+	}
+	if !changed && len(flips) == 0 {
+		return
+	}
+	r.kernel.AddColumns(o.pending, r.columns, flips)
+
+	shift := int32(1)
+	if r.N%2 == 1 && (!r.incremental || call < r.spans) { // overlaps have the parity of n, and their changes are even
+		shift = 0
+	}
+	r.tabulate(o, shift)
+}
+
+// exchange records a block's new flips, and returns them with the undoing of its
+// previous ones, which every block has now seen.
+func (r *reader) exchange(o *overlaps, block int, flips []kernel.Flip) []kernel.Flip {
+	all := append(r.flips[:0], flips...)
+	for w := block * r.block / 64; w < (block+1)*r.block/64; w++ {
+		for word := o.flipped[w]; word != 0; word &= word - 1 {
+			bit := bits.TrailingZeros64(word)
+			all = append(all, kernel.NewFlip(uint32(64*w+bit), ^o.flippedUp[w]>>bit&1))
+		}
+		o.flipped[w], o.flippedUp[w] = 0, 0
+	}
+	for _, flip := range flips {
+		neuron := flip.Neuron()
+		o.flipped[neuron/64] |= 1 << (neuron % 64)
+		o.flippedUp[neuron/64] |= flip.Firing() << (neuron % 64)
+	}
+	return all
+}
+
+func (r *reader) tabulate(o *overlaps, shift int32) {
+	pending, room := o.pending[:r.chunks*kernel.ChunkPatterns], o.tables
+	clear(pending[r.M:])
+	for i := range o.panels {
+		size := min(len(pending), r.panelChunks*kernel.ChunkPatterns)
+		o.panels[i], room = r.kernel.Tabulate(o.panels[i][:0], room, pending[:size], shift)
+		pending = pending[size:]
+	}
+}
+
+// bound returns the most that the pending overlaps can add to a field.
+func (o *overlaps) bound() (sum int64) {
+	for _, planes := range o.panels {
+		for i := range planes {
+			sum += planes[i].Bound()
+		}
+	}
+	return sum
+}
