@@ -37,5 +37,5 @@ func (s Stop) Met(t *trial.Tally) bool {
 	if t.Trials >= s.Trials {
 		return true
 	}
-	return s.Adaptive() && t.Failures.Sum >= s.MinFailures && (s.Precision == 0 || stats.Precise(t, s.Precision))
+	return s.Adaptive() && t.Trials > 0 && t.Failures.Sum >= s.MinFailures && (s.Precision == 0 || stats.Precise(t, s.Precision))
 }
