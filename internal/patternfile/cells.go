@@ -13,6 +13,9 @@ type cells struct {
 
 func splitCells(line []byte) cells {
 	line = bytes.TrimRight(line, separators)
+	if inner := bytes.TrimLeft(line, " \t"); bytes.IndexByte(inner, '\t') < 0 && bytes.ContainsAny(inner, separators) {
+		line = inner // a tab that only indents is not the separator
+	}
 	for _, separator := range []byte(separators) {
 		if bytes.IndexByte(line, separator) >= 0 {
 			return cells{line, separator}

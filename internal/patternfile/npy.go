@@ -44,7 +44,7 @@ type array struct {
 // readNpy decodes the data itself, because npyio allocates whatever the header claims and
 // fills a truncated array in silence.
 func readNpy(in *bufio.Reader) (*pattern.Set, error) {
-	header, err := readHeader(in)
+	header, err := npyHeader(in)
 	if err != nil {
 		return nil, err
 	}
@@ -70,9 +70,9 @@ func readNpy(in *bufio.Reader) (*pattern.Set, error) {
 	return set, nil
 }
 
-// readHeader shields npyio, which trusts the header: it allocates any length, cuts the shape short
+// npyHeader shields npyio, which trusts the header: it allocates any length, cuts the shape short
 // unless "), }" follows, and panics on other damage.
-func readHeader(in *bufio.Reader) (header npy.Header, err error) {
+func npyHeader(in *bufio.Reader) (header npy.Header, err error) {
 	head, _ := in.Peek(1024) // a failed read leaves it short, and so refused
 	if !bytes.Contains(head, []byte("), }")) || len(head) < 12 || head[6] > 1 && head[10]|head[11] != 0 {
 		return header, errNpyHeader

@@ -21,14 +21,14 @@ type printedArray struct {
 
 // openArray returns an array, and the line from its first bracket, if the line starts one.
 func openArray(line []byte) (*printedArray, []byte) {
-	if match := arrayStart.FindSubmatchIndex(line); match != nil {
+	if match := arrayStart.FindSubmatchIndex(line[:min(len(line), 256)]); match != nil {
 		return new(printedArray), line[match[2]:]
 	}
 	return nil, line
 }
 
 func (a *printedArray) add(t *table, line []byte) error {
-	if a.depth == 1 && !isBlank(a.pending) && !isBlank(line) && bytes.TrimSpace(line)[0] != ']' {
+	if a.depth == 1 && !isBlank(line) && !isBlank(a.pending) && !bytes.ContainsAny(bytes.TrimLeft(line, " \t")[:1], "[]") {
 		return t.errorf("this is a new row to MATLAB, but more of the last one to NumPy: put each pattern in its own [ ], on one line")
 	}
 	for len(line) > 0 {

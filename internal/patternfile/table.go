@@ -20,8 +20,7 @@ type table struct {
 	labels  value // the labels so far that could be values
 
 	row     bitList
-	offLine int              // where the first 0 or -1 is
-	known   map[string]value // a file has few spellings, so each is parsed once
+	offLine int // where the first 0 or -1 is
 }
 
 func (t *table) errorf(format string, args ...any) error {
@@ -31,7 +30,7 @@ func (t *table) errorf(format string, args ...any) error {
 func (t *table) addRow(line []byte) error {
 	c := splitCells(line)
 	if t.set == nil {
-		t.first, t.known = t.line, map[string]value{}
+		t.first = t.line
 		if err := t.readTitles(line); err != nil {
 			return err
 		}
@@ -69,43 +68,6 @@ func (t *table) addRow(line []byte) error {
 	}
 	copy(t.set.Add(), t.row.words)
 	return nil
-}
-
-// readRow fills t.row, and returns the number of empty cells before it.
-func (t *table) readRow(c cells) (indent int, err error) {
-	t.row.words, t.row.n = t.row.words[:0], 0
-	gap := false
-	for c.more() {
-		cell := c.next()
-		v := t.parse(cell)
-		switch {
-		case len(cell) == 0 && t.row.n == 0 && !t.indexed:
-			indent++
-		case len(cell) == 0:
-			gap = true
-		case gap:
-			return 0, t.errorf("value %d is missing: fill in the empty cell", t.row.n+1)
-		case v != invalid:
-			t.row.push(v)
-		case t.row.n == 0 && !c.more() && isBitString(cell):
-			for _, digit := range cell {
-				t.row.push(zero << (digit & 1 * 2))
-			}
-		default:
-			return 0, t.valueError(cell)
-		}
-	}
-	return indent, nil
-}
-
-func (t *table) parse(cell []byte) value {
-	v, ok := t.known[string(cell)]
-	if !ok {
-		if v = parseValue(cell); v != invalid && len(t.known) < 64 {
-			t.known[string(cell)] = v
-		}
-	}
-	return v
 }
 
 func (t *table) valueError(cell []byte) error {

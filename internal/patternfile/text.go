@@ -101,6 +101,9 @@ func lineSplitter() bufio.SplitFunc {
 
 // clean returns a line without its comment, and with plain minus signs and spaces.
 func clean(line []byte) []byte {
+	if string(bytes.TrimRight(line, "abcdefghijklmnopqrstuvwxyz")) == "```" { // pasted from Markdown
+		return nil
+	}
 	for _, pair := range lookalikes {
 		if bytes.Contains(line, []byte(pair[0])) {
 			line = bytes.ReplaceAll(line, []byte(pair[0]), []byte(pair[1]))

@@ -34,23 +34,14 @@ func tokens(line []byte) [][]byte {
 // isTitle reports whether a line numbers the columns or is mostly words. Any other line is a row,
 // so that a typo in it is reported.
 func isTitle(line []byte) bool {
-	if first, _ := utf8.DecodeRune(line); first == '-' || first == '+' {
+	if countsUp(line) {
+		return true
+	}
+	if c := splitCells(line); isValues(c.next()) || isMostlyBits(line) {
 		return false
 	}
-	letters, bits := 0, 0
-	for _, r := range string(line) {
-		if r == '0' || r == '1' {
-			bits++
-		} else if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			letters++
-		}
-	}
-	if bits > letters {
-		return false
-	}
-	all := tokens(line)
 	words, numbers := 0, 0
-	for _, token := range all {
+	for _, token := range tokens(line) {
 		first, _ := utf8.DecodeRune(token)
 		if _, err := strconv.ParseFloat(string(token), 64); err == nil || placeholder.Match(token) {
 			numbers++
@@ -58,22 +49,37 @@ func isTitle(line []byte) bool {
 			words++
 		}
 	}
-	return words >= max(numbers, 1) && !isValues(all[0]) || countsUp(all)
+	return words >= max(numbers, 1)
 }
 
-func isValues(token []byte) bool { return isBitString(token) || parseValue(token) != invalid }
+func isValues(cell []byte) bool { return isBitString(cell) || parseValue(cell) != invalid }
 
-// countsUp reports whether tokens count from 0 or 1 up to 3 or more, which no one typo can explain.
-func countsUp(tokens [][]byte) bool {
-	next := 0
-	for i, token := range tokens {
-		if i == 0 && string(token) == "1" {
-			next++
+// isMostlyBits reports whether 0 and 1 outnumber a line's other digits and its letters.
+func isMostlyBits(line []byte) bool {
+	lead := 0
+	for _, r := range string(line) {
+		if r == '0' || r == '1' {
+			lead++
+		} else if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			lead--
 		}
-		if string(token) != strconv.Itoa(next) {
+	}
+	return lead > 0
+}
+
+// countsUp reports whether a line counts from 0 or 1 up to 3 or more, which no one typo can explain.
+func countsUp(line []byte) bool {
+	next := 0
+	for c := splitCells(bytes.TrimLeft(line, separators)); c.more(); {
+		switch cell := string(c.next()); {
+		case next == 0 && cell == "":
+		case next == 0 && cell == "1":
+			next = 2
+		case cell == strconv.Itoa(next):
+			next++
+		default:
 			return false
 		}
-		next++
 	}
 	return next > 3
 }
@@ -94,29 +100,48 @@ func (t *table) noRows() error {
 }
 
 // readTitles looks at the titles again, beside the first row: none may be a row itself, and the
-// last may tell of a column of labels.
+// last may be its header.
 func (t *table) readTitles(line []byte) error {
 	row := splitCells(line)
-	width, first := row.count(), row.next()
+	width := row.count()
+	first := row.next()
 	// R quotes the names of rows, and not their values.
 	t.indexed = width > 1 && line[0] == '"' && bytes.Count(line, []byte(`"`)) == 2
-	for i, title := range t.titles {
-		names := splitCells(title.text).all()
+	var names [][]byte
+	for _, title := range t.titles {
+		names = nil
+		if header := splitCells(title.text); header.separator != ' ' || row.separator == ' ' { // or it is prose
+			names = header.all()
+		}
 		if title.couldBeRow(names, width, first) {
 			return fmt.Errorf("line %d: %q could be a title or a mistyped pattern: correct it, or start it with #", title.line, clip(title.text))
 		}
-		switch {
-		case i < len(t.titles)-1 || len(names) < 2:
-		case len(names[0]) == 0 && len(names[1]) > 0 && len(first) > 0: // as pandas and R write it
-			t.indexed = true
-			if len(names) != width {
-				return t.errorf("the row has %d cells, but the header on line %d has %d: fill it in, or %s", width, title.line, len(names), labelAdvice)
-			}
-		case len(names) == width:
-			if name := oddName(names); name != nil {
-				return fmt.Errorf("line %d: the column %q may not be a neuron: delete it or, if it is one, start this line with #", title.line, clip(name))
-			}
+	}
+	if len(names) < 2 {
+		return nil
+	}
+	return t.readHeader(names, width, first, row.separator)
+}
+
+// readHeader finds a column of row labels, and refuses names that do not fit the first row.
+func (t *table) readHeader(names [][]byte, width int, first []byte, separator byte) error {
+	corner := len(names[0]) == 0 && len(names[1]) > 0 && len(first) > 0 // above the labels of pandas and R
+	if t.indexed && !corner && len(names) == width-1 {                  // R's write.table leaves it out
+		return nil
+	}
+	t.indexed = t.indexed || corner
+	header := t.titles[len(t.titles)-1].line
+	if len(names) != width {
+		if corner || width > 1 && (isSeries(names) || len(names) > width && separator != ' ') {
+			return t.errorf("the row has %d cells, but the header on line %d has %d: make them agree, or %s", width, header, len(names), labelAdvice)
 		}
+		return nil
+	}
+	if len(first) == 0 && len(names[0]) > 0 {
+		return t.errorf("the column %q has no value: fill in the empty cell", clip(names[0]))
+	}
+	if name := oddName(names); name != nil {
+		return fmt.Errorf("line %d: the column %q may not be a neuron: delete it or, if it is one, start this line with #", header, clip(name))
 	}
 	return nil
 }
@@ -126,22 +151,29 @@ func (t title) couldBeRow(names [][]byte, width int, first []byte) bool {
 	all := tokens(t.text)
 	switch {
 	case width > 1:
-		return len(names) == width && slices.ContainsFunc(names, isValues) && !countsUp(all)
+		return len(names) == width && slices.ContainsFunc(names, isValues) && !countsUp(t.text)
 	case parseValue(first) != invalid:
 		return len(all) == 1
 	}
 	return slices.ContainsFunc(all, func(token []byte) bool { return len(token) == len(first) && bytes.ContainsAny(token, "01") })
 }
 
-// oddName returns the first or last name if it is that of a label, or alone breaks a series such as x1, x2.
+// oddName returns the first or last name if it is that of a label, or alone breaks a series.
 func oddName(names [][]byte) []byte {
-	stem := func(name []byte) string { return string(bytes.TrimRight(name, "0123456789")) }
-	for _, end := range []int{0, len(names) - 1} {
-		others := slices.Delete(slices.Clone(names), end, end+1)
-		series := len(others) > 1 && !slices.ContainsFunc(others, func(name []byte) bool { return stem(name) != stem(others[0]) })
-		if len(names[end]) > 0 && (labelName.Match(names[end]) || series && stem(names[end]) != stem(others[0])) {
-			return names[end]
-		}
+	isOdd := func(name []byte, others [][]byte) bool {
+		return len(name) > 0 && (labelName.Match(name) || isSeries(others) && !isSeries(names))
+	}
+	switch last := len(names) - 1; {
+	case isOdd(names[0], names[1:]):
+		return names[0]
+	case isOdd(names[last], names[:last]):
+		return names[last]
 	}
 	return nil
+}
+
+// isSeries reports whether names differ only in their numbers, like x1, x2.
+func isSeries(names [][]byte) bool {
+	stem := func(name []byte) []byte { return bytes.TrimRight(name, "0123456789") }
+	return len(names) > 1 && !slices.ContainsFunc(names, func(name []byte) bool { return !bytes.Equal(stem(name), stem(names[0])) })
 }

@@ -23,16 +23,14 @@ const (
 	mixAdvice   = "a neuron has two states, so use 1 and -1, or 1 and 0, throughout"
 )
 
-func valueOf(x float64) value {
-	switch x {
-	case 0:
-		return zero
-	case -1:
-		return minus
-	case 1:
-		return plus
+func valueOf(x float64) value { return one(x == 0)*zero | one(x == -1)*minus | one(x == 1)*plus }
+
+// one compiles to no branch. One on a neuron's value would be mispredicted half the time.
+func one(condition bool) value {
+	if condition {
+		return 1
 	}
-	return invalid
+	return 0
 }
 
 func parseValue(cell []byte) value {
@@ -41,7 +39,7 @@ func parseValue(cell []byte) value {
 		return plus
 	case bytes.EqualFold(cell, []byte("false")):
 		return zero
-	case len(cell) > 1 && isBitString(cell): // 01 is two neurons, not the number 1
+	case len(cell) > 1 && isBitString(cell[:2]): // 01 is two neurons, not the number 1
 		return invalid
 	}
 	x, err := strconv.ParseFloat(strings.Replace(string(cell), ",", ".", 1), 64)
