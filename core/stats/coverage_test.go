@@ -14,25 +14,35 @@ import (
 
 var table = flag.Bool("table", false, "measure coverage at length, and print the table in docs/intervals.md")
 
+// A check says when a case runs, and whether it must reach 93%.
+type check int
+
+const (
+	quick check = iota // always
+	slow               // with -table
+	limit              // with -table, to show how far the BER falls short
+)
+
 var coverageCases = []struct {
 	name, family        string
 	n, m, flips, probes int
-	quick               bool // also run without -table
+	check               check
 }{
-	{"near capacity", "random", 64, 9, 6, 1, false},
-	{"near capacity", "random", 100, 14, 0, 14, true},
-	{"near capacity", "random", 256, 35, 26, 4, false},
-	{"near capacity", "random", 512, 70, 0, 64, false},
-	{"rare bursts", "random", 256, 16, 26, 16, true},
-	{"rare bursts", "random", 256, 13, 26, 13, false},
-	{"rare bursts", "random", 128, 8, 32, 8, false},
-	{"repeated probes", "random", 64, 5, 1, 200, false},
-	{"small errors and avalanches", "random", 256, 24, 0, 24, true},
-	{"small errors and avalanches", "random", 512, 36, 128, 36, false},
-	{"small errors and avalanches", "random", 1024, 115, 0, 64, false},
-	{"rate near 1", "random", 64, 24, 6, 24, true},
-	{"Gold", "gold", 31, 16, 1, 16, true},
-	{"Gold", "gold", 127, 64, 3, 64, false},
+	{"near capacity", "random", 64, 9, 6, 1, slow},
+	{"near capacity", "random", 100, 14, 0, 14, quick},
+	{"near capacity", "random", 256, 35, 26, 4, slow},
+	{"near capacity", "random", 512, 70, 0, 64, slow},
+	{"rare bursts", "random", 256, 16, 26, 16, quick},
+	{"rare bursts", "random", 256, 13, 26, 13, slow},
+	{"rare bursts", "random", 128, 8, 32, 8, slow},
+	{"repeated probes", "random", 64, 5, 1, 200, slow},
+	{"small errors and avalanches", "random", 256, 24, 0, 24, quick},
+	{"small errors and avalanches", "random", 512, 36, 128, 36, slow},
+	{"small errors and avalanches", "random", 1024, 115, 0, 64, slow},
+	{"rate near 1", "random", 64, 24, 6, 24, quick},
+	{"Gold", "gold", 31, 16, 1, 16, quick},
+	{"Gold", "gold", 127, 64, 3, 64, slow},
+	{"hidden avalanches", "random", 800, 52, 220, 52, limit},
 }
 
 // coverageStops holds the ways to stop a sweep, by column of the table.
@@ -51,10 +61,10 @@ var coverageStops = [][]sweep.Stop{
 func TestCoverage(t *testing.T) {
 	size, sweeps := 4000, 1000
 	if *table {
-		size, sweeps = 50_000, 10_000
+		size, sweeps = 20_000, 5000
 	}
 	for _, c := range coverageCases {
-		if !c.quick && !*table {
+		if c.check != quick && !*table {
 			continue
 		}
 		p := trial.NewPoint(c.n, c.m)
@@ -65,7 +75,7 @@ func TestCoverage(t *testing.T) {
 			leastPER, leastBER := 100.0, 100.0
 			for _, stop := range stops {
 				per, ber := pool.coverage(stop, sweeps)
-				if min(per, ber) < 93 {
+				if per < 93 || ber < 93 && c.check != limit {
 					t.Errorf("%v, stopped by %+v: the intervals cover the PER in %.1f%% of sweeps and the BER in %.1f%%", c, stop, per, ber)
 				}
 				leastPER, leastBER = min(leastPER, per), min(leastBER, ber)

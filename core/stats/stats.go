@@ -40,12 +40,8 @@ func Precise(t *trial.Tally, share float64) bool {
 }
 
 const (
-	// Fewer trials than this often show too small a spread.
-	fewTrials = 20
-	// manyNetworks must have failed before their spread alone is trusted.
-	manyNetworks = 100
-	// From this many on, the interval narrows towards Student's.
-	plentyOfNetworks = 300
+	fewTrials    = 20  // fewer than this often show too small a spread
+	manyNetworks = 100 // once this many have failed, their spread limits the width
 )
 
 // A sample describes the rates of some trials, each from 0 to 1.
@@ -74,11 +70,16 @@ func newSample(t *trial.Tally, c *trial.Count, perProbe uint64) sample {
 	}
 	// The networks that show the rarer outcome: a failure, or near a rate of 1 a success.
 	seen := float64(min(c.Some, t.Trials-c.Full))
-	// The fewer they are, the larger a burst may have been missed: a whole probe at the least.
-	s.burst = max(0, 1-float64(c.Some)/manyNetworks) * max(trials/float64(t.Probes), 1/(1+seen))
-	// Many small errors can still hide a rare avalanche. This moves the mean by up to a standard error.
-	s.reach = math.Sqrt(s.scatter * trials / (trials - 1) * min(1, plentyOfNetworks/seen))
-	s.reach *= max(1, fewTrials/trials)
+	probe := trials / float64(t.Probes)
+	// A trial this far away moves the mean by a standard error, and leaves the interval within 1.5 times Student's.
+	far := math.Sqrt(s.scatter * trials / (trials - 1))
+	if c.Some < manyNetworks {
+		// The fewer have been seen, the larger a burst may have been missed: a whole probe at the least.
+		s.burst, s.reach = max(probe, 1/(1+seen)), far*max(1, fewTrials/trials)
+	} else {
+		// Narrow towards Student's interval, unless one avalanche would still outweigh many small errors.
+		s.reach = min(far, max(probe, far*math.Sqrt(manyNetworks/seen)))
+	}
 	return s
 }
 
