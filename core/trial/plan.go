@@ -54,12 +54,11 @@ const setupSteps = 10
 
 func (p Plan) stepTerms() int64 { return rule.Named(p.rule).Terms(p.network.N, p.network.M) }
 
-// Terms guesses the work of one trial of the points, before any has been timed.
-func Terms(points ...*Point) float64 {
-	const usualSteps = 20
-	steps := setupSteps
-	for _, p := range points {
-		steps += p.Probes * (2 + min(p.MaxSteps, usualSteps))
-	}
-	return float64(steps) * float64(PlanFor(points[0]).stepTerms())
+// SetupTerms guesses the work of drawing and storing one of a point's networks.
+func SetupTerms(p *Point) float64 { return setupSteps * float64(PlanFor(p).stepTerms()) }
+
+// Terms guesses the work of one trial of a point, before any has been timed.
+func Terms(p *Point) float64 {
+	const usualSteps, perProbe = 10, 100_000
+	return SetupTerms(p) + float64(p.Probes)*(perProbe+float64(1+min(p.MaxSteps, usualSteps))*float64(PlanFor(p).stepTerms()))
 }

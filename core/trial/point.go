@@ -57,9 +57,12 @@ type Point struct {
 func NewPoint(n, m int) Point {
 	return Point{
 		Family: "random", N: n, M: m, Rule: "hebb", Diagonal: recall.Zero, Tie: recall.Minus, Update: recall.Async,
-		MaxSteps: 1000, Probes: min(m, 64), MinOverlap: one, Cycles: Fail, Seed: 1,
+		MaxSteps: 1000, Probes: DefaultProbes(m), MinOverlap: one, Cycles: Fail, Seed: 1,
 	}
 }
+
+// DefaultProbes returns the probes of a trial that stores m patterns, where none are asked for.
+func DefaultProbes(m int) int { return min(m, 64) }
 
 var (
 	one      = decimal.NewFromInt(1)
@@ -87,12 +90,12 @@ func (p *Point) Check() error {
 		checkChoice("cycles", string(p.Cycles)),
 		checkCount("n", p.N, 1, pattern.MaxNeurons),
 		checkCount("m", p.M, 1, pattern.MaxPatterns),
-		p.patternSpec().Check(),
-		checkCount("max-steps", p.MaxSteps, 1, MaxSteps),
+		checkCount("max_steps", p.MaxSteps, 1, MaxSteps),
 		checkCount("flips", p.Flips, 0, p.N),
 		checkCount("probes", p.Probes, 1, MaxProbes),
 		checkSize("theta", p.Theta, maxTheta),
-		checkSize("min-overlap", p.MinOverlap, one),
+		checkSize("min_overlap", p.MinOverlap, one),
+		p.patternSpec().Check(),
 	)
 }
 

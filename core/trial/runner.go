@@ -54,24 +54,31 @@ func NewRunner(plan Plan, k *kernel.Kernel, threads *crew.Crew) *Runner {
 
 // Run returns a tally for each point of a range.
 func (r *Runner) Run(ctx context.Context, trials Range) ([]Tally, error) {
+	return r.RunWhile(ctx, trials, func() bool { return true })
+}
+
+// RunWhile is Run, but asks more before each trial after the first. If ctx
+// ends, it returns the tallies of the trials that had finished, and the error.
+func (r *Runner) RunWhile(ctx context.Context, trials Range, more func() bool) ([]Tally, error) {
 	streams, err := r.streams(trials.Points)
 	if err != nil {
 		return nil, err
 	}
 	tests := make([]test, len(trials.Points))
 	for i, p := range trials.Points {
-		tests[i] = test{p, p.dynamics(), p.maxErrors()}
+		tests[i] = test{Point: p, dynamics: p.dynamics(), maxErrors: p.maxErrors()}
 	}
 	tallies := make([]Tally, len(tests))
-	for trial := range trials.Count {
+	for trial := uint64(0); trial < trials.Count && (trial == 0 || more()); trial++ {
 		stream := streams.Trial(trials.First + trial)
 		r.store(stream)
 		for i := range tests {
-			tally, err := r.probe(ctx, &tests[i], stream)
-			if err != nil {
-				return nil, err
+			if tests[i].last, err = r.probe(ctx, &tests[i], stream); err != nil {
+				return tallies, err
 			}
-			tallies[i].Add(&tally)
+		}
+		for i := range tests {
+			tallies[i].Add(&tests[i].last)
 		}
 	}
 	return tallies, nil
@@ -116,6 +123,7 @@ type test struct {
 	*Point
 	dynamics  recall.Dynamics
 	maxErrors int
+	last      Tally // counted only once every point has finished the trial
 }
 
 // probe returns the tally of one trial, on the network that is stored.

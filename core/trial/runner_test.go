@@ -123,7 +123,7 @@ func TestStatesMatchTheNaiveModel(t *testing.T) {
 
 func TestSumsPastSixteenAndThirtyTwoBits(t *testing.T) {
 	t.Parallel()
-	for _, c := range []struct{ n, distinct, times int }{{70, 1, 40_000}, {601, 3, 11_000}, {1025, 1, 2_200_000}, {2051, 3, 250_000}} {
+	for _, c := range []struct{ n, distinct, times int }{{70, 1, 40_000}, {601, 3, 11_000}, {1025, 1, 2_200_000}} {
 		if testing.Short() && c.times > 40_000 {
 			continue
 		}

@@ -45,6 +45,5 @@ func (c *Count) add(other Count) {
 
 // oneTrial returns the count of one trial with that many events, of the most that it can have.
 func oneTrial(events, most uint64) Count {
-	high, low := bits.Mul64(events, events)
-	return Count{events, Uint128{high, low}, min(events, 1), events / most}
+	return Count{events, product(events, events), min(events, 1), events / most}
 }

@@ -1,0 +1,127 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"github.com/hopsweep/hopsweep/core/kernel"
+	"github.com/hopsweep/hopsweep/core/pattern"
+	"github.com/hopsweep/hopsweep/core/sweep"
+	"github.com/hopsweep/hopsweep/internal/local"
+	"github.com/hopsweep/hopsweep/internal/patternfile"
+	"github.com/hopsweep/hopsweep/internal/report"
+	"github.com/hopsweep/hopsweep/internal/schedule"
+	"github.com/hopsweep/hopsweep/internal/spec"
+	pb "github.com/hopsweep/hopsweep/proto/hopsweep/v1"
+	"github.com/hopsweep/hopsweep/worker"
+)
+
+func complete(cmd *cobra.Command, flag string, words ...string) {
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)))
+}
+
+// modelFlags say what to compute.
+type modelFlags struct {
+	spec *pb.Spec
+	file *pattern.File
+}
+
+func addModelFlags(cmd *cobra.Command, names ...string) *modelFlags {
+	m := &modelFlags{spec: &pb.Spec{}}
+	spec.AddFlags(cmd.Flags(), m.spec, names...)
+	for _, p := range sweep.Parameters {
+		if slices.Contains(names, p.Name) {
+			complete(cmd, spec.FlagName(p.Name), p.Words()...)
+		}
+	}
+	return m
+}
+
+// sweep reads the spec file, if one is given, and the patterns.
+func (m *modelFlags) sweep(cmd *cobra.Command, specFile ...string) (schedule.Sweep, error) {
+	for _, path := range specFile {
+		file, err := spec.Load(path)
+		if err != nil {
+			return schedule.Sweep{}, err
+		}
+		spec.Override(file, m.spec)
+		m.spec = file
+	}
+	if path := m.spec.GetPatterns(); path != "" {
+		set, err := patternfile.Load(path)
+		if err != nil {
+			return schedule.Sweep{}, err
+		}
+		m.file = pattern.NewFile(filepath.Base(path), set)
+		notify(cmd, "%s has %d patterns of %d neurons.", report.Printable(path), set.M, set.N)
+	}
+	sw, notice, err := spec.Resolve(m.spec, m.file)
+	if notice != "" {
+		notify(cmd, "%s", notice)
+	}
+	return sw, err
+}
+
+// point is sweep, for a command that takes no lists.
+func (m *modelFlags) point(cmd *cobra.Command) (*sweep.Point, error) {
+	sw, err := m.sweep(cmd)
+	if err != nil {
+		return nil, err
+	}
+	if len(sw.Points) > 1 {
+		return nil, fmt.Errorf("%s takes one value for each flag, and these make %d points", cmd.Name(), len(sw.Points))
+	}
+	return &sw.Points[0], nil
+}
+
+// machineFlags say what to compute it with.
+type machineFlags struct {
+	threads        int
+	memory, kernel string
+	percent        int64 // of free memory, by default
+}
+
+const maxThreads = 4096
+
+func addMachineFlags(cmd *cobra.Command, percent int64) *machineFlags {
+	m := &machineFlags{percent: percent}
+	cmd.Flags().IntVar(&m.threads, "threads", runtime.GOMAXPROCS(0), "threads to compute on")
+	cmd.Flags().StringVar(&m.memory, "memory", "", fmt.Sprintf("the `size` that trials in flight may use together, such as 4GB (default %d%% of what is free)", percent))
+	cmd.Flags().StringVar(&m.kernel, "kernel", "auto", "auto, or a `name` that 'hopsweep kernels' lists")
+	complete(cmd, "kernel", append(kernelNames(), "auto")...)
+	return m
+}
+
+func (m *machineFlags) machine() (machine local.Machine, err error) {
+	if machine.Threads = m.threads; m.threads < 1 || m.threads > maxThreads {
+		return machine, fmt.Errorf("threads is %d, and must be from 1 to %d: the nearest is %d", m.threads, maxThreads, max(1, min(m.threads, maxThreads)))
+	}
+	if machine.Kernel, err = kernel.Named(m.kernel); err != nil {
+		return machine, err
+	}
+	if m.memory == "" {
+		free, err := worker.FreeMemory()
+		machine.Memory = free / 100 * m.percent
+		return machine, err
+	}
+	bytes, err := humanize.ParseBytes(m.memory)
+	if err != nil || bytes < humanize.MByte || bytes > math.MaxInt64/2 {
+		return machine, fmt.Errorf("memory cannot be %q: give 1MB or more, with its unit, such as 4GB", m.memory)
+	}
+	machine.Memory = int64(bytes)
+	return machine, nil
+}
+
+func addOutputFlags(cmd *cobra.Command) *report.Output {
+	o := &report.Output{}
+	cmd.Flags().StringVar(&o.Format, "format", "", "the `name` table, csv or json (default the extension of --out, or table)")
+	cmd.Flags().StringVar(&o.Path, "out", "", "write the results to this `file`, whole or not at all")
+	complete(cmd, "format", "table", "csv", "json")
+	return o
+}

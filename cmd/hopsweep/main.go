@@ -1,0 +1,83 @@
+// Hopsweep measures how many patterns a Hopfield network holds, and how much noise it corrects.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/hopsweep/hopsweep/core/trial"
+	"github.com/hopsweep/hopsweep/internal/spec"
+)
+
+var errInterrupted = errors.New("interrupted")
+
+func main() {
+	err := newRoot().Execute()
+	if err == nil {
+		return
+	}
+	fmt.Fprintln(os.Stderr, "hopsweep:", err)
+	if errors.Is(err, errInterrupted) {
+		os.Exit(130)
+	}
+	os.Exit(1)
+}
+
+func newRoot() *cobra.Command {
+	cobra.EnableCommandSorting = false
+	root := &cobra.Command{
+		Use:           "hopsweep",
+		Short:         "Measure how many patterns a Hopfield network holds, and how much noise it corrects",
+		Example:       "  hopsweep run --family random,gold --n 1023 --load 0.1:0.6:0.1 --noise 0.1",
+		Version:       fmt.Sprintf("%s, model version %d", version(), trial.ModelVersion),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetGlobalNormalizationFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+		return pflag.NormalizedName(spec.FlagName(strings.ToLower(name)))
+	})
+	root.SetFlagErrorFunc(explainFlag)
+	root.AddCommand(newRun(), newRecall(), newPatterns(), newKernels())
+	for _, cmd := range root.Commands() {
+		cmd.Flags().SortFlags = false
+	}
+	return root
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		return info.Main.Version
+	}
+	return "(unknown)"
+}
+
+func explainFlag(cmd *cobra.Command, err error) error {
+	unknown, ok := errors.AsType[*pflag.NotExistError](err)
+	if !ok {
+		return err
+	}
+	var names []string
+	cmd.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, "--"+f.Name) })
+	return fmt.Errorf("%w; %s", err, spec.Suggest("--"+unknown.GetSpecifiedName(), names))
+}
+
+// untilSignal returns a context that ends at Ctrl-C or SIGTERM. A second signal ends the process.
+func untilSignal(parent context.Context) (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(parent, os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
+}
+
+// notify tells the user something beside the results.
+func notify(cmd *cobra.Command, format string, args ...any) {
+	fmt.Fprintf(cmd.ErrOrStderr(), format+"\n", args...)
+}

@@ -1,0 +1,118 @@
+package pattern
+
+import (
+	"fmt"
+	"maps"
+	"math/bits"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hopsweep/hopsweep/core/random"
+)
+
+func draw(s Spec, trial uint64) *Set {
+	set := NewSet(s.N, s.M)
+	s.Drawer()(set, random.New("test").Trial(trial), nil)
+	return set
+}
+
+func rotated(x Bits, n, by int) Bits {
+	y := NewBits(n)
+	for i := range n {
+		y[i/64] |= x.Bit((i+by)%n) << (i % 64)
+	}
+	return y
+}
+
+// spectrum counts the correlations of two sequences over all shifts.
+func spectrum(x, y Bits, n int) map[int]int {
+	counts := map[int]int{}
+	for shift := range n {
+		counts[n-2*x.Distance(rotated(y, n, shift))]++
+	}
+	return counts
+}
+
+func TestPreferredPairsHaveThePublishedSpectra(t *testing.T) {
+	for n, want := range map[int]map[int]int{
+		31: {-9: 6, -1: 15, 7: 10}, 127: {-17: 28, -1: 63, 15: 36}, 1023: {-65: 120, -1: 767, 63: 136},
+	} {
+		set := draw(Spec{Family: "gold", N: n, M: n + 2}, 0)
+		if got := spectrum(set.Row(n), set.Row(n+1), n); !maps.Equal(got, want) {
+			t.Errorf("n = %d: u and v have correlations %v, want %v", n, got, want)
+		}
+	}
+}
+
+func TestAllMembersHaveThreeCorrelations(t *testing.T) {
+	for n, limit := range map[int]int{7: 5, 31: 9, 63: 17} {
+		set := draw(Spec{Family: "gold", N: n, M: n + 2}, 0)
+		for p := range set.M {
+			for q := range p {
+				for value := range spectrum(set.Row(p), set.Row(q), n) {
+					if value != -limit && value != -1 && value != limit-2 {
+						t.Fatalf("n = %d: members %d and %d correlate %d", n, p, q, value)
+					}
+				}
+				if product := n - 2*set.Row(p).Distance(set.Row(q)); p < n && product != -1 {
+					t.Fatalf("n = %d: members %d and %d have inner product %d, want -1", n, p, q, product)
+				}
+			}
+		}
+	}
+}
+
+// The sum of a member v + shifted u is a correlation of u and v, and bit 0 is +1.
+func TestEveryDegreeIsAPreferredPair(t *testing.T) {
+	for degree := 3; degree <= 23; degree++ {
+		n, limit := 1<<degree-1, 1+1<<((degree+2)/2)
+		spec := Spec{Family: "gold", N: n, M: 7}
+		if err := spec.Check(); (err != nil) != (degree%4 == 0) {
+			t.Fatalf("degree %d: %v", degree, err)
+		} else if err != nil {
+			continue
+		}
+		set := draw(spec, 0)
+		for p := range set.M {
+			if sum := 2*set.Row(p).Distance(NewBits(n)) - n; sum != -limit && sum != -1 && sum != limit-2 {
+				t.Errorf("degree %d: a member sums to %d", degree, sum)
+			}
+		}
+		// Only a primitive polynomial takes n steps to return.
+		state, period := uint32(1), 0
+		for ; period == 0 || state != 1; period++ {
+			state = state>>1 | uint32(bits.OnesCount32(state&goldPolynomials[degree])&1)<<(degree-1)
+		}
+		if period != n {
+			t.Errorf("degree %d has period %d", degree, period)
+		}
+	}
+}
+
+func TestMembersAreDrawnUniformlyWithoutReplacement(t *testing.T) {
+	const n, m, trials = 31, 8, 3100
+	counts := map[string]int{}
+	for trial := range uint64(trials) {
+		set, seen := draw(Spec{Family: "gold", N: n, M: m}, trial), map[string]bool{}
+		for p := range m {
+			seen[fmt.Sprint(set.Row(p))] = true
+			counts[fmt.Sprint(set.Row(p))]++
+		}
+		if len(seen) != m {
+			t.Fatalf("trial %d has %d distinct members", trial, len(seen))
+		}
+	}
+	// Each count has mean 800 and a standard deviation of 24.
+	if all := slices.Sorted(maps.Values(counts)); len(all) != n || all[0] < 700 || all[n-1] > 900 {
+		t.Errorf("members were drawn %v times", all)
+	}
+}
+
+func TestGoldNamesTheNearestLength(t *testing.T) {
+	for n, nearest := range map[int]int{1: 7, 1000: 1023, 1024: 1023, 255: 127, 4095: 2047, 1 << 24: 1<<23 - 1} {
+		if err := (Spec{Family: "gold", N: n, M: 1}).Check(); err == nil || !strings.HasSuffix(err.Error(), fmt.Sprint(" ", nearest)) {
+			t.Errorf("n = %d gives %v, want %d", n, err, nearest)
+		}
+	}
+}

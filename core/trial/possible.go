@@ -1,0 +1,29 @@
+package trial
+
+import "math/bits"
+
+// Possible reports whether some trials of the point could have given the tally.
+func (t *Tally) Possible(p *Point) bool {
+	probes, n := uint64(p.Probes), uint64(p.N)
+	return product(t.Trials, probes) == Uint128{0, t.Probes} &&
+		t.Failures.possible(t.Trials, probes) && t.BitErrors.possible(t.Trials, probes*n) &&
+		t.Cycled <= t.Probes && t.Unsettled <= t.Probes-t.Cycled &&
+		t.Steps >= t.Probes && Uint128{0, t.Steps}.atMost(product(t.Probes, uint64(p.MaxSteps))) &&
+		(p.Cycles == Read || t.Failures.Sum >= t.Cycled)
+}
+
+// possible is for a count of at most that many events in each trial.
+func (c *Count) possible(trials, most uint64) bool {
+	sum := Uint128{0, c.Sum}
+	if c.Full > c.Some || c.Some > min(trials, c.Sum) || !sum.atMost(product(c.Some, most)) || !product(c.Full, most).atMost(sum) {
+		return false
+	}
+	return product(c.Sum, c.Sum/max(c.Some, 1)).atMost(c.Squares) && c.Squares.atMost(product(c.Sum, most))
+}
+
+func product(a, b uint64) Uint128 {
+	high, low := bits.Mul64(a, b)
+	return Uint128{high, low}
+}
+
+func (a Uint128) atMost(b Uint128) bool { return a.High < b.High || a.High == b.High && a.Low <= b.Low }

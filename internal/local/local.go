@@ -1,0 +1,88 @@
+// Package local runs a sweep on this machine: the scheduler, with one worker and no socket.
+package local
+
+import (
+	"context"
+	"fmt"
+	"sort"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/hopsweep/hopsweep/core/kernel"
+	"github.com/hopsweep/hopsweep/core/sweep"
+	"github.com/hopsweep/hopsweep/core/trial"
+	"github.com/hopsweep/hopsweep/internal/schedule"
+	"github.com/hopsweep/hopsweep/worker"
+)
+
+// Config is the scheduler's pace where orders cost nothing to send.
+var Config = schedule.Config{ShardTime: 200 * time.Millisecond}
+
+// A Machine is what trials may use.
+type Machine struct {
+	Kernel  *kernel.Kernel
+	Threads int
+	Memory  int64
+}
+
+// Bytes returns the memory of a trial of the point.
+func (m Machine) Bytes(p *trial.Point) int64 { return trial.PlanFor(p).Bytes(m.Threads) }
+
+// Check refuses the first point whose trials do not fit in memory.
+func (m Machine) Check(points ...sweep.Point) error {
+	for i := range points {
+		p := points[i].Point
+		need := m.Bytes(&p)
+		if need <= m.Memory {
+			continue
+		}
+		fix := "lower n"
+		if most := sort.Search(p.M, func(less int) bool { p := p; p.M = less + 1; return m.Bytes(&p) > m.Memory }); most > 0 {
+			fix = fmt.Sprintf("lower m to %d", most)
+		}
+		return fmt.Errorf("a trial of n = %d, m = %d needs %s of memory, and may use %s: raise --memory if the machine has more, or %s",
+			p.N, p.M, humanize.Bytes(uint64(need)), humanize.Bytes(uint64(m.Memory)), fix)
+	}
+	return nil
+}
+
+// Run works on one of the driver's sweeps until it is finished or ctx ends, and returns its outcomes.
+func (m Machine) Run(ctx context.Context, driver *schedule.Driver, sw schedule.Sweep, host string) ([]schedule.Outcome, error) {
+	var seat schedule.Seat
+	seated := make(chan struct{})
+	pool := worker.NewPool(m.Kernel, m.Threads, func(result schedule.Result) {
+		<-seated
+		seat.Finish(result)
+	})
+	ctx, dismiss := context.WithCancel(ctx)
+	defer dismiss()
+	var dismissal error
+	seat, err := driver.Join(schedule.Worker{ID: host, Host: host, Threads: m.Threads, Memory: m.Memory}, func(message schedule.Message) {
+		if pool.Handle(message); message.Dismiss != nil {
+			dismissal = message.Dismiss
+			dismiss()
+		}
+	})
+	if close(seated); err != nil {
+		return nil, err
+	}
+	defer seat.Leave()
+
+	if driver.Wait(ctx, func(s *schedule.Scheduler) bool { return !s.Running(sw.Name) }) != nil {
+		// Shards hand in their finished trials at once, unless they are in the middle of drawing a huge network.
+		grace, cancel := context.WithTimeout(context.Background(), Config.ShardTime)
+		defer cancel()
+		driver.Do(func(s *schedule.Scheduler) { s.Stop(sw.Name) })
+		_ = driver.Wait(grace, func(s *schedule.Scheduler) bool { return s.InFlight(sw.Name) == 0 })
+	}
+	outcomes := make([]schedule.Outcome, len(sw.Points))
+	driver.Do(func(s *schedule.Scheduler) {
+		s.Stop(sw.Name)
+		for i := range outcomes {
+			outcomes[i] = s.Outcome(sw.Name, i)
+		}
+		err = dismissal
+	})
+	return outcomes, err
+}

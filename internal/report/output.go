@@ -1,0 +1,78 @@
+package report
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/google/renameio/v2/maybe"
+)
+
+// An Output is where results go, and in what format.
+type Output struct {
+	Format string // if empty, that of the path's extension, or else a table
+	Path   string // if empty, standard output
+}
+
+func (o Output) format() string {
+	if extension := strings.TrimPrefix(filepath.Ext(o.Path), "."); o.Format == "" && Formats[strings.ToLower(extension)] != nil {
+		return strings.ToLower(extension)
+	}
+	return strings.ToLower(cmp.Or(o.Format, "table"))
+}
+
+// target follows links, and reports whether the path is a device or a pipe, which must not be replaced.
+func (o Output) target() (path string, stream bool) {
+	if info, err := os.Stat(o.Path); err == nil && !info.Mode().IsRegular() {
+		return o.Path, true
+	}
+	resolved, _ := filepath.EvalSymlinks(o.Path)
+	return cmp.Or(resolved, o.Path), false
+}
+
+// Check finds out, before any work is done, whether results could be written.
+func (o Output) Check() error {
+	if Formats[o.format()] == nil {
+		return fmt.Errorf("format cannot be %q: use table, csv, json", o.Format)
+	}
+	if info, err := os.Stat(o.Path); err == nil && info.IsDir() {
+		return fmt.Errorf("--out %s is a directory: name a file in it", o.Path)
+	}
+	path, stream := o.target()
+	if o.Path == "" || stream {
+		return nil
+	}
+	probe, err := os.CreateTemp(filepath.Dir(path), ".hopsweep")
+	if err != nil {
+		return fmt.Errorf("cannot write --out %s in the directory %s: %w", o.Path, filepath.Dir(path), errors.Unwrap(err))
+	}
+	return errors.Join(probe.Close(), os.Remove(probe.Name()))
+}
+
+// Write writes the rows. A file gets all of them or stays as it was; they then go to stdout, so as not to be lost.
+func (o Output) Write(stdout io.Writer, rows Rows) error {
+	write := Formats[o.format()]
+	if o.Path == "" {
+		return write(stdout, rows)
+	}
+	var text bytes.Buffer
+	if err := write(&text, rows); err != nil {
+		return err
+	}
+	var err error
+	if path, stream := o.target(); stream {
+		err = os.WriteFile(path, text.Bytes(), 0o666)
+	} else {
+		err = maybe.WriteFile(path, text.Bytes(), 0o666)
+	}
+	if err != nil {
+		_, fallback := text.WriteTo(stdout)
+		return errors.Join(fmt.Errorf("cannot write %s, so the results went to standard output: %w", o.Path, err), fallback)
+	}
+	return nil
+}

@@ -1,0 +1,128 @@
+package report
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+
+	"google.golang.org/protobuf/reflect/protoreflect"
+
+	pb "github.com/hopsweep/hopsweep/proto/hopsweep/v1"
+)
+
+// A column is said once above the table, if all rows have the same text in it.
+type column struct {
+	field  protoreflect.FieldDescriptor
+	text   string
+	varies bool
+}
+
+func writeTable(w io.Writer, rows Rows) error {
+	columns := describe(rows)
+	out := bufio.NewWriter(w)
+	writeConstants(out, columns)
+	columns = slices.DeleteFunc(columns, func(c column) bool { return !c.varies })
+
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	for _, c := range columns {
+		fmt.Fprint(table, c.field.Name(), "\t")
+	}
+	fmt.Fprintln(table, "pattern errors\t95% interval\tbit errors\t95% interval")
+	for row := range rows {
+		for _, c := range columns {
+			fmt.Fprint(table, brief(row, c.field), "\t")
+		}
+		fmt.Fprintf(table, "%s\t%s%s\n", rate(row.Per, row.GetPerLo(), row.GetPerHi()), rate(row.Ber, row.GetBerLo(), row.GetBerHi()), remark(row))
+	}
+	if err := table.Flush(); err != nil {
+		return err
+	}
+	return out.Flush()
+}
+
+// describe returns the columns that say what ran: the parameters, the trials and the model version.
+func describe(rows Rows) (columns []column) {
+	trials := rowFields.ByName("trials")
+	for i := range rowFields.Len() {
+		if f := rowFields.Get(i); f.Index() <= trials.Index() && f.Name() != "patterns_digest" || f.Name() == "model_version" {
+			columns = append(columns, column{field: f})
+		}
+	}
+	first := true
+	for row := range rows {
+		for i := range columns {
+			c := &columns[i]
+			if text := cell(row.ProtoReflect(), c.field); first {
+				c.text = text
+			} else if text != c.text {
+				c.varies = true
+			}
+		}
+		first = false
+	}
+	return columns
+}
+
+func writeConstants(w io.Writer, columns []column) {
+	const width = 80
+	line := ""
+	for _, c := range columns {
+		if c.varies || c.text == "" {
+			continue
+		}
+		said := fmt.Sprintf("%s=%s", c.field.Name(), shorten(c.field, c.text))
+		if len(line)+len(said) > width {
+			fmt.Fprintln(w, strings.TrimSpace(line))
+			line = ""
+		}
+		line += said + "  "
+	}
+	fmt.Fprintf(w, "%s\n\n", strings.TrimSpace(line))
+}
+
+func brief(row *pb.Row, f protoreflect.FieldDescriptor) string {
+	return shorten(f, cell(row.ProtoReflect(), f))
+}
+
+// shorten rounds a share that was worked out from a count, and keeps users' text on its line.
+func shorten(f protoreflect.FieldDescriptor, text string) string {
+	if number, err := strconv.ParseFloat(text, 64); err == nil && f.Kind() == protoreflect.DoubleKind && len(text) > 10 {
+		return strconv.FormatFloat(number, 'g', 5, 64)
+	}
+	return Printable(text)
+}
+
+// Printable escapes the control characters of users' text, which a terminal would obey.
+func Printable(text string) string {
+	if strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsPrint(r) }) {
+		return strconv.Quote(text)
+	}
+	return text
+}
+
+func rate(value *float64, low, high float64) string {
+	if value == nil {
+		return "-\t-"
+	}
+	// Enough digits to tell the ends from the estimate, and a few failures from all.
+	digits := 3
+	text := func(x float64) string { return strconv.FormatFloat(x, 'g', digits, 64) }
+	for digits < 15 && (low < *value && text(low) == text(*value) || high > *value && text(high) == text(*value)) {
+		digits++
+	}
+	return fmt.Sprintf("%s\t[%s, %s]", text(*value), text(low), text(high))
+}
+
+func remark(row *pb.Row) string {
+	switch {
+	case row.GetProblem() != "":
+		return "  " + Printable(row.GetProblem())
+	case !row.GetDone():
+		return "  not done"
+	}
+	return ""
+}

@@ -1,0 +1,172 @@
+package schedule
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/hopsweep/hopsweep/core/trial"
+)
+
+// A host's first shard, and then one part in auditEvery of its work, is run again on another host.
+const auditEvery = 100
+
+type host struct {
+	owed    time.Duration // work that is due to be audited
+	pending int           // audits that wait for a second host
+}
+
+// An audit collects counts of the same trials from different hosts, until two agree.
+type audit struct {
+	ledger   *ledger
+	opinions []Span // the first is the one that was stored
+	seconds  float64
+	since    time.Time
+	running  bool
+	closed   bool
+}
+
+func (a *audit) id() SpanID { return SpanID{a.ledger.id, a.opinions[0].First} }
+
+func (a *audit) point() *trial.Point { return a.ledger.tasks[0].point }
+
+func (a *audit) openTo(w *worker) bool {
+	return !slices.ContainsFunc(a.opinions, func(o Span) bool { return o.Host == w.Host }) && !w.draining && w.fits(a.point())
+}
+
+func (s *Scheduler) host(name string) *host {
+	if s.hosts[name] == nil {
+		s.hosts[name] = &host{}
+	}
+	return s.hosts[name]
+}
+
+// dueAudit reports whether a result is one to run again.
+func (s *Scheduler) dueAudit(name string, parts []Part) bool {
+	var elapsed time.Duration
+	for _, p := range parts {
+		if len(p.Tallies) > 0 {
+			elapsed += p.Elapsed
+		}
+	}
+	h := s.host(name)
+	if h.owed += elapsed / auditEvery; h.owed < 0 || h.pending > 0 {
+		return false
+	}
+	h.owed -= elapsed
+	return true
+}
+
+func (s *Scheduler) addAudit(l *ledger, opinions []Span, seconds float64) {
+	a := &audit{ledger: l, seconds: seconds, since: s.now}
+	s.audits = append(s.audits, a)
+	s.setOpinions(a, opinions)
+}
+
+// setOpinions keeps in step all that follows from an audit's opinions. With none, it is closed.
+func (s *Scheduler) setOpinions(a *audit, opinions []Span) {
+	if len(a.opinions) == 1 {
+		s.host(a.opinions[0].Host).pending--
+	} else if len(a.opinions) > 1 {
+		s.changes.Disputes[a.id()] = nil
+		a.ledger.disputes = slices.DeleteFunc(a.ledger.disputes, func(other *audit) bool { return other == a })
+	}
+	a.opinions, a.closed, s.fresh = opinions, len(opinions) == 0, true
+	if len(a.opinions) == 1 {
+		s.host(a.opinions[0].Host).pending++
+	} else if len(a.opinions) > 1 {
+		s.changes.Disputes[a.id()] = opinions
+		a.ledger.disputes = append(a.ledger.disputes, a)
+	}
+}
+
+func (s *Scheduler) closeAudits(which func(*audit) bool) {
+	s.audits = slices.DeleteFunc(s.audits, func(a *audit) bool {
+		if !a.closed && which(a) {
+			s.setOpinions(a, nil)
+		}
+		return a.closed
+	})
+}
+
+// pressing reports whether an audit goes before the sweeps. A long one waits for an idle thread, for a time.
+func (s *Scheduler) pressing(a *audit) bool {
+	return len(a.opinions) > 1 || a.seconds <= 2*s.config.ShardTime.Seconds() || s.now.Sub(a.since).Seconds() > auditEvery*a.seconds
+}
+
+func (s *Scheduler) cutAudits(w *worker, chosen func(*audit) bool) (sh shard) {
+	for _, a := range s.audits {
+		if a.running || !a.openTo(w) || !chosen(a) {
+			continue
+		}
+		if bytes := trial.PlanFor(a.point()).Bytes(w.Threads); bytes <= w.Memory-w.bytes {
+			trials := trial.Range{Points: []*trial.Point{a.point()}, First: a.opinions[0].First, Count: a.opinions[0].Tally.Trials}
+			a.running = true
+			if sh.add(part{Range: trials, audit: a}, w.Host, bytes, a.seconds); sh.full(s.config.ShardTime.Seconds()) {
+				break
+			}
+		}
+	}
+	return sh
+}
+
+// judge takes a host's counts for some audits. When two hosts agree, any that differ are shut out.
+func (s *Scheduler) judge(host string, sh *shard, parts []Part) {
+	for i, p := range sh.parts {
+		a, got := p.audit, parts[i]
+		if _, banned := s.banned[host]; banned || a.closed {
+			continue
+		}
+		if got.Fault != "" && len(a.opinions) == 1 { // it might crash every worker in turn
+			s.setOpinions(a, nil)
+		}
+		if len(got.Tallies) == 0 || got.Tallies[0].Trials < p.Count {
+			continue
+		}
+		opinions := a.opinions
+		agreeing := slices.IndexFunc(opinions, func(o Span) bool { return o.Tally == got.Tallies[0] })
+		if agreeing < 0 {
+			s.setOpinions(a, append(slices.Clip(opinions), Span{p.First, host, got.Tallies[0]}))
+			continue
+		}
+		s.setOpinions(a, nil)
+		for _, o := range opinions {
+			if o.Tally != got.Tallies[0] {
+				s.ban(o.Host, fmt.Sprintf("%s counted trials %d to %d of a point differently from %s and %s, which agree",
+					o.Host, p.First, p.First+p.Count-1, opinions[agreeing].Host, host))
+			}
+		}
+	}
+	s.closeAudits(func(*audit) bool { return false })
+}
+
+// ban shuts a host out, and forgets all that it has counted.
+func (s *Scheduler) ban(host, reason string) {
+	s.banned[host], s.changes.Banned[host] = reason, reason
+	for _, w := range slices.Clone(s.workers) {
+		if w.Host == host {
+			s.dismiss(w, fmt.Errorf("%w: %s", ErrBanned, reason))
+		}
+	}
+	its := func(span Span) bool { return span.Host == host }
+	s.closeAudits(func(a *audit) bool { return its(a.opinions[0]) })
+	for _, a := range s.audits {
+		s.setOpinions(a, slices.DeleteFunc(slices.Clone(a.opinions), its))
+	}
+	for _, l := range s.ledgers {
+		for _, span := range l.spans {
+			if its(span) {
+				s.changes.Spans[SpanID{l.id, span.First}] = nil
+			}
+		}
+		l.spans = slices.DeleteFunc(l.spans, its)
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.jobs)) {
+		tasks := s.jobs[name].tasks
+		for i := range tasks {
+			tasks[i].judged, tasks[i].done = trial.Tally{}, false
+			s.review(tasks[i].main)
+		}
+	}
+}

@@ -1,0 +1,124 @@
+package schedule
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+)
+
+// Finish takes a worker's result. One for an order that the worker does not hold is ignored.
+func (s *Scheduler) Finish(now time.Time, id string, result Result) {
+	s.now = now
+	w := s.byID[id]
+	if w == nil {
+		return
+	}
+	w.heard = now
+	i := slices.IndexFunc(w.shards, func(sh *shard) bool { return sh.id == result.ID })
+	if i < 0 {
+		return
+	}
+	if err := w.shards[i].check(result.Parts); err != nil {
+		s.dismiss(w, fmt.Errorf("%w: %w", ErrBadResult, err))
+		s.offerAll()
+		return
+	}
+
+	sh := s.retire(w, i)
+	if sh.job == nil {
+		s.judge(w.Host, sh, result.Parts)
+	} else {
+		audited := s.dueAudit(w.Host, result.Parts)
+		for i := range sh.parts {
+			s.record(w, &sh.parts[i], &result.Parts[i], audited)
+		}
+		s.reviewAll(sh)
+	}
+	s.offer(w)
+}
+
+func (sh *shard) check(parts []Part) error {
+	if len(parts) != len(sh.parts) {
+		return fmt.Errorf("it has %d parts for %d ranges", len(parts), len(sh.parts))
+	}
+	for i, got := range parts {
+		want := &sh.parts[i]
+		if len(got.Tallies) != 0 && len(got.Tallies) != len(want.Points) {
+			return fmt.Errorf("it has %d tallies for %d points", len(got.Tallies), len(want.Points))
+		}
+		for j := range got.Tallies {
+			tally := &got.Tallies[j]
+			if tally.Trials == 0 || tally.Trials > want.Count || tally.Trials != got.Tallies[0].Trials {
+				return fmt.Errorf("it counts %d trials of a range of %d", tally.Trials, want.Count)
+			}
+			if !tally.Possible(want.Points[j]) {
+				return errors.New("a tally's counts contradict each other")
+			}
+		}
+	}
+	return nil
+}
+
+// retire takes a shard out of flight, and frees what it held.
+func (s *Scheduler) retire(w *worker, index int) *shard {
+	sh := w.shards[index]
+	w.shards, w.bytes = slices.Delete(w.shards, index, index+1), w.bytes-sh.bytes
+	if sh.job != nil {
+		sh.job.inFlight--
+	}
+	for _, p := range sh.parts {
+		for _, l := range p.ledgers {
+			l.release(p.claim(w.Host))
+		}
+		if p.audit != nil {
+			p.audit.running, s.fresh = false, true
+		}
+	}
+	return sh
+}
+
+func (s *Scheduler) reviewAll(sh *shard) {
+	for _, p := range sh.parts {
+		for i, l := range p.ledgers {
+			if s.review(l); l != p.tasks[i].main {
+				s.review(p.tasks[i].main)
+			}
+		}
+	}
+}
+
+func (s *Scheduler) record(w *worker, p *part, got *Part, audited bool) {
+	if len(got.Tallies) > 0 {
+		p.learnPace(got)
+	}
+	for i, l := range p.ledgers {
+		main := p.tasks[i].main
+		if len(got.Tallies) > 0 {
+			span := Span{p.First, w.Host, got.Tallies[i]}
+			if l.accepts(span.First, span.end()) {
+				l.insert(span, s.changes.Spans)
+				w.trials, main.crashes = w.trials+span.Tally.Trials, nil
+				if audited {
+					s.addAudit(l, []Span{span}, got.Elapsed.Seconds()/float64(len(p.ledgers)))
+				}
+			}
+		}
+		// Of crashes in company, which may be many at once, only the first counts.
+		if got.Fault != "" && (p.alone || len(main.crashes) == 0) {
+			main.crashes, main.fault = append(main.crashes, w.ID), got.Fault
+		}
+	}
+}
+
+func (p *part) learnPace(got *Part) {
+	var terms float64
+	for _, t := range p.tasks {
+		terms += t.terms
+	}
+	t := p.tasks[0]
+	pace := max(got.Elapsed, time.Microsecond).Seconds() / (terms * float64(got.Tallies[0].Trials))
+	t.bundle.pace = (cmp.Or(t.bundle.pace, pace) + pace) / 2
+	t.job.pace = t.bundle.pace
+}

@@ -1,0 +1,99 @@
+package spec
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+	"go.yaml.in/yaml/v3"
+
+	pb "github.com/hopsweep/hopsweep/proto/hopsweep/v1"
+)
+
+const maxFileBytes = 16 << 20
+
+// Load reads a spec from YAML or JSON. A relative path to patterns is taken from the file's directory.
+func Load(path string) (*pb.Spec, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the spec: %w", err)
+	}
+	defer file.Close()
+	s, err := read(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	if s.GetPatterns() != "" && !filepath.IsAbs(s.GetPatterns()) {
+		s.Patterns = filepath.Join(filepath.Dir(path), s.GetPatterns())
+	}
+	return s, nil
+}
+
+func read(r io.Reader) (*pb.Spec, error) {
+	// Nodes keep numbers as they were typed.
+	var document, next yaml.Node
+	limited := &io.LimitedReader{R: r, N: maxFileBytes}
+	decoder := yaml.NewDecoder(limited)
+	err := decoder.Decode(&document)
+	switch {
+	case limited.N == 0:
+		return nil, errors.New("a spec must be under 16 MiB; a file of patterns goes after --patterns")
+	case err != nil && !errors.Is(err, io.EOF):
+		return nil, err
+	case err != nil || document.Content[0].Kind != yaml.MappingNode:
+		return nil, errors.New(`a spec is YAML or JSON with lines such as "n: 1000"; a file of patterns goes after --patterns`)
+	}
+	if err := decoder.Decode(&next); !errors.Is(err, io.EOF) && (err != nil || next.Content[0].Tag != "!!null") {
+		return nil, errors.New("more follows the spec: a file holds one sweep")
+	}
+
+	s := &pb.Spec{}
+	for pair := range slices.Chunk(document.Content[0].Content, 2) {
+		if err := setKey(s, pair[0].Value, pair[1]); err != nil {
+			return nil, fmt.Errorf("line %d: %w", pair[0].Line, err)
+		}
+	}
+	return s, nil
+}
+
+var separators = strings.NewReplacer("-", "_", " ", "_")
+
+func setKey(s *pb.Spec, key string, value *yaml.Node) error {
+	name := separators.Replace(strings.ToLower(strings.TrimLeft(key, "-")))
+	if !slices.Contains(Names(), name) {
+		return fmt.Errorf("a spec has no key %.50q: %s", key, Suggest(name, Names()))
+	}
+	if s.ProtoReflect().Has(field(name)) {
+		return fmt.Errorf("%s is given twice: give it once, with a list", key)
+	}
+	if value.Kind == yaml.AliasNode {
+		value = value.Alias
+	}
+	items := []*yaml.Node{value}
+	if value.Kind == yaml.SequenceNode {
+		items = value.Content
+	}
+	var texts []string
+	for _, item := range items {
+		if item.Kind != yaml.ScalarNode {
+			return fmt.Errorf("%s must be a value, a list of values, or a range such as 0.1:0.2:0.01 with no spaces", key)
+		}
+		texts = append(texts, item.Value)
+	}
+	return set(s, name, strings.Join(texts, ","))
+}
+
+// Suggest names the one of some words that was probably meant, or else all of them.
+func Suggest(typed string, words []string) string {
+	distance := func(word string) int { return levenshtein.ComputeDistance(typed[:min(len(typed), 50)], word) }
+	nearest := slices.MinFunc(words, func(a, b string) int { return distance(a) - distance(b) })
+	if distance(nearest) <= min(2, len(nearest)/2) {
+		return "did you mean " + nearest + "?"
+	}
+	return "use one of " + strings.Join(words, ", ")
+}

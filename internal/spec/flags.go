@@ -1,0 +1,93 @@
+package spec
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/pflag"
+	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
+
+	pb "github.com/hopsweep/hopsweep/proto/hopsweep/v1"
+)
+
+// Names returns the fields that flags and spec files can set.
+func Names() (names []string) {
+	fields := (*pb.Spec)(nil).ProtoReflect().Descriptor().Fields()
+	for i := range fields.Len() {
+		names = append(names, string(fields.Get(i).Name()))
+	}
+	return names
+}
+
+// FlagName returns the flag of a field.
+func FlagName(name string) string { return strings.ReplaceAll(name, "_", "-") }
+
+// AddFlags adds flags that set these fields of s. Their help is the fields' comments.
+func AddFlags(flags *pflag.FlagSet, s *pb.Spec, names ...string) {
+	for _, name := range names {
+		commented, err := pb.Commented().FindDescriptorByName(field(name).FullName())
+		if err != nil {
+			panic(err) // scripts/generate writes both descriptors
+		}
+		help := commented.ParentFile().SourceLocations().ByDescriptor(commented).LeadingComments
+		flags.Var(flagValue{s, name}, FlagName(name), strings.Join(strings.Fields(help), " "))
+	}
+}
+
+type flagValue struct {
+	spec *pb.Spec
+	name string
+}
+
+func (v flagValue) Set(text string) error { return set(v.spec, v.name, text) }
+func (v flagValue) String() string        { return "" }
+
+func (v flagValue) Type() string {
+	switch {
+	case v.name == "patterns":
+		return "file"
+	case field(v.name).Kind() == protoreflect.StringKind:
+		return "list"
+	}
+	return "number"
+}
+
+func set(s *pb.Spec, name, text string) error {
+	f, text := field(name), strings.TrimSpace(text)
+	if text == "" { // as from a shell variable that was never set
+		return fmt.Errorf("%s is empty: give it a value, or leave it out", name)
+	}
+	if f.Kind() == protoreflect.StringKind {
+		s.ProtoReflect().Set(f, protoreflect.ValueOfString(text))
+		return nil
+	}
+	var parsed pb.Spec // protojson reads 1e6 as a whole number, exactly
+	if protojson.Unmarshal(fmt.Appendf(nil, "{%q: %q}", name, text), &parsed) == nil {
+		proto.Merge(s, &parsed)
+		return nil
+	}
+	if f.Kind() == protoreflect.Uint64Kind {
+		return fmt.Errorf("%s must be one whole number from 0 to %d, such as 1000 or 1e6", name, uint64(math.MaxUint64))
+	}
+	number, err := strconv.ParseFloat(text, 64)
+	if err != nil {
+		return fmt.Errorf("%s must be one number, such as 0.1", name)
+	}
+	s.ProtoReflect().Set(f, protoreflect.ValueOfFloat64(number))
+	return nil
+}
+
+// Override lays the flags over a file's spec. A count also replaces the share that says the same, and the other way round.
+func Override(file, flags *pb.Spec) {
+	if flags.GetM()+flags.GetLoad() != "" {
+		file.M, file.Load = "", ""
+	}
+	if flags.GetNoise()+flags.GetFlips() != "" {
+		file.Noise, file.Flips = "", ""
+	}
+	proto.Merge(file, flags)
+}

@@ -1,0 +1,62 @@
+// Package spec turns flags and spec files into the Spec message, and that into a sweep.
+package spec
+
+import (
+	"fmt"
+	"math"
+	"math/bits"
+
+	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/hopsweep/hopsweep/core/pattern"
+	"github.com/hopsweep/hopsweep/core/sweep"
+	"github.com/hopsweep/hopsweep/internal/schedule"
+	pb "github.com/hopsweep/hopsweep/proto/hopsweep/v1"
+)
+
+const (
+	defaultSeed   = 1
+	defaultTrials = 100
+	maxTrials     = 1_000_000_000_000_000
+)
+
+func field(name string) protoreflect.FieldDescriptor {
+	return (*pb.Spec)(nil).ProtoReflect().Descriptor().Fields().ByName(protoreflect.Name(name))
+}
+
+// Grid returns the grid of a spec, whose patterns have been read into file.
+func Grid(s *pb.Spec, file *pattern.File) sweep.Grid {
+	g := sweep.Grid{Patterns: file, Seed: defaultSeed}
+	if s.Seed != nil {
+		g.Seed = s.GetSeed()
+	}
+	for i := range sweep.Parameters {
+		p := &sweep.Parameters[i]
+		*p.Field(&g) = s.ProtoReflect().Get(field(p.Name)).String()
+	}
+	return g
+}
+
+// Resolve returns the sweep of a spec, and a notice if some combinations are left out.
+func Resolve(s *pb.Spec, file *pattern.File) (sw schedule.Sweep, notice string, err error) {
+	sw.Stop = sweep.Stop{Trials: defaultTrials, MinFailures: s.GetMinFailures(), Precision: s.GetPrecision()}
+	if s.Trials != nil {
+		sw.Stop.Trials = s.GetTrials()
+	}
+	if trials := sw.Stop.Trials; trials < 1 || trials > maxTrials {
+		return sw, "", fmt.Errorf("trials is %d, and must be from 1 to %d: the nearest is %d", trials, uint64(maxTrials), max(1, min(trials, maxTrials)))
+	}
+	if precision := s.GetPrecision(); s.Precision != nil && !(precision > 0 && precision < 1) {
+		return sw, "", fmt.Errorf("precision is %v, and must be above 0 and below 1: 0.1 asks for the rate to within a tenth of itself", precision)
+	}
+	if sw.Points, notice, err = Grid(s, file).Expand(); err != nil {
+		return sw, "", err
+	}
+	for i := range sw.Points {
+		each := uint64(sw.Points[i].Probes) * uint64(sw.Points[i].N)
+		if high, low := bits.Mul64(each, sw.Stop.Trials); high > 0 || low > math.MaxInt64 {
+			return sw, "", fmt.Errorf("trials is %d, which is more bits than can be counted at n = %d: the nearest is %d", sw.Stop.Trials, sw.Points[i].N, math.MaxInt64/each)
+		}
+	}
+	return sw, notice, nil
+}

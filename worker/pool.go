@@ -1,0 +1,106 @@
+// Package worker runs the shards that a scheduler sends.
+package worker
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/hopsweep/hopsweep/core/crew"
+	"github.com/hopsweep/hopsweep/core/kernel"
+	"github.com/hopsweep/hopsweep/core/trial"
+	"github.com/hopsweep/hopsweep/internal/schedule"
+)
+
+// maxGarbage is how much memory finished networks may hold before it is given back.
+const maxGarbage = 32 << 20
+
+// A Pool runs orders on some threads. The scheduler sees to it that they fit in memory.
+type Pool struct {
+	kernel  *kernel.Kernel
+	threads *crew.Crew
+	finish  func(schedule.Result)
+	cancels sync.Map // of each order in hand, by its ID
+	garbage atomic.Int64
+}
+
+// NewPool returns a pool that answers each order with one call of finish.
+func NewPool(k *kernel.Kernel, threads int, finish func(schedule.Result)) *Pool {
+	return &Pool{kernel: k, threads: crew.New(threads), finish: finish}
+}
+
+// Handle starts an order, or cancels one. It does not block.
+func (p *Pool) Handle(message schedule.Message) {
+	if order := message.Order; order != nil {
+		ctx, cancel := context.WithCancel(context.Background())
+		p.cancels.Store(order.ID, cancel)
+		go func() {
+			result := p.run(ctx, order)
+			p.cancels.Delete(order.ID)
+			cancel()
+			p.finish(result)
+		}()
+	} else if cancel, ok := p.cancels.Load(message.Cancel); ok {
+		cancel.(context.CancelFunc)()
+	}
+}
+
+func (p *Pool) run(ctx context.Context, order *schedule.Order) schedule.Result {
+	result := schedule.Result{ID: order.ID, Parts: make([]schedule.Part, len(order.Shard))}
+	if p.threads.Acquire(ctx) != nil {
+		return result
+	}
+	defer p.threads.Release()
+	start := time.Now()
+	more := func() bool { return order.Limit == 0 || time.Since(start) < order.Limit }
+	b := bench{pool: p}
+	defer b.clear()
+	for i := 0; i < len(order.Shard) && ctx.Err() == nil && (i == 0 || more()); i++ {
+		result.Parts[i] = b.run(ctx, order.Shard[i], more)
+	}
+	return result
+}
+
+// A bench keeps a runner for as long as the ranges of a shard can use it.
+type bench struct {
+	pool   *Pool
+	plan   trial.Plan
+	runner *trial.Runner
+}
+
+func (b *bench) run(ctx context.Context, trials trial.Range, more func() bool) (part schedule.Part) {
+	defer func() {
+		if reason := recover(); reason != nil {
+			b.clear()
+			part.Fault = fmt.Sprint("panic: ", reason)
+		}
+	}()
+	start := time.Now()
+	if plan := trial.PlanFor(trials.Points...); b.runner == nil || plan != b.plan {
+		b.clear()
+		b.plan, b.runner = plan, trial.NewRunner(plan, b.pool.kernel, b.pool.threads)
+	}
+	tallies, err := b.runner.RunWhile(ctx, trials, more)
+	if err != nil && ctx.Err() == nil {
+		part.Fault = err.Error()
+	}
+	if len(tallies) > 0 && tallies[0].Trials > 0 {
+		part.Tallies, part.Elapsed = tallies, time.Since(start)
+	}
+	return part
+}
+
+// clear drops the runner. Left to itself, Go would let as much garbage gather as there is in use.
+func (b *bench) clear() {
+	if b.runner == nil {
+		return
+	}
+	b.runner = nil
+	if b.pool.garbage.Add(b.plan.Bytes(b.pool.threads.Size())) > maxGarbage {
+		b.pool.garbage.Store(0)
+		runtime.GC()
+	}
+}
