@@ -5,6 +5,7 @@ package crew
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sync/semaphore"
 )
@@ -51,12 +52,22 @@ func (c *Crew) Split(count int, termsEach int64, do func(hand, first, end int)) 
 		return
 	}
 	var helpers sync.WaitGroup
+	var panicked atomic.Pointer[any] // passed to the caller, who can recover from it
+	defer func() {
+		if helpers.Wait(); panicked.Load() != nil {
+			panic(*panicked.Load())
+		}
+	}()
 	for hand := 1; hand < hands; hand++ {
 		helpers.Go(func() {
-			defer c.Release()
+			defer func() {
+				if reason := recover(); reason != nil {
+					panicked.Store(&reason)
+				}
+				c.Release()
+			}()
 			do(hand, hand*count/hands, (hand+1)*count/hands)
 		})
 	}
 	do(0, 0, count/hands)
-	helpers.Wait()
 }

@@ -25,3 +25,16 @@ func TestSplitCoversEachItemOnceOnIdleThreads(t *testing.T) {
 		}
 	}
 }
+
+func TestAHelpersPanicReachesTheCaller(t *testing.T) {
+	defer func() {
+		if reason := recover(); reason != 1 {
+			t.Errorf("recovered %v", reason)
+		}
+	}()
+	New(2).Split(2, grain, func(hand, _, _ int) {
+		if hand > 0 {
+			panic(hand)
+		}
+	})
+}

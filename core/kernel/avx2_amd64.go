@@ -21,7 +21,7 @@ func digitsAVX2(tables []Table, d []int32, chunks uint32, round int32, shift int
 func lookupAVX2(fields []int32, tiles *byte, tileBytes int, tables *Table, chunks uint32, norm int32, shift int32)
 
 //go:noescape
-func addRowAVX2(sum []int32, fields []int32, row []int32, subtract bool)
+func decideAVX2(fields []int32, state []uint64, on int32, off int32)
 
 //go:noescape
-func unstableAVX2(fields []int32, state []uint64, from int, on int32, off int32) (word int, mask uint64)
+func cascadeAVX2(fields []int32, state []uint64, on int32, off int32, rows *int32, stride int, status *Status, flips []Flip, from int, limit int) (stop int, count int)

@@ -1264,175 +1264,286 @@ DATA constant15<>+16(SB)/8, $0x0000ffff0000ffff
 DATA constant15<>+24(SB)/8, $0x0000ffff0000ffff
 GLOBL constant15<>(SB), RODATA|NOPTR, $32
 
-// func addRowAVX2(sum []int32, fields []int32, row []int32, subtract bool)
+// func decideAVX2(fields []int32, state []uint64, on int32, off int32)
 // Requires: AVX, AVX2
-TEXT ·addRowAVX2(SB), $0-73
-	MOVQ  sum_base+0(FP), AX
-	MOVQ  fields_base+24(FP), CX
-	MOVQ  row_base+48(FP), DX
-	MOVQ  sum_len+8(FP), BX
-	MOVB  subtract+72(FP), SI
-	TESTB SI, SI
-	JNZ   minus
-
-plus:
-	VMOVDQU (CX), Y0
-	VPADDD  (DX), Y0, Y0
-	VMOVDQU Y0, (AX)
-	VMOVDQU 32(CX), Y0
-	VPADDD  32(DX), Y0, Y0
-	VMOVDQU Y0, 32(AX)
-	VMOVDQU 64(CX), Y0
-	VPADDD  64(DX), Y0, Y0
-	VMOVDQU Y0, 64(AX)
-	VMOVDQU 96(CX), Y0
-	VPADDD  96(DX), Y0, Y0
-	VMOVDQU Y0, 96(AX)
-	VMOVDQU 128(CX), Y0
-	VPADDD  128(DX), Y0, Y0
-	VMOVDQU Y0, 128(AX)
-	VMOVDQU 160(CX), Y0
-	VPADDD  160(DX), Y0, Y0
-	VMOVDQU Y0, 160(AX)
-	VMOVDQU 192(CX), Y0
-	VPADDD  192(DX), Y0, Y0
-	VMOVDQU Y0, 192(AX)
-	VMOVDQU 224(CX), Y0
-	VPADDD  224(DX), Y0, Y0
-	VMOVDQU Y0, 224(AX)
-	ADDQ    $0x00000100, AX
-	ADDQ    $0x00000100, CX
-	ADDQ    $0x00000100, DX
-	SUBQ    $0x00000040, BX
-	JG      plus
-	VZEROUPPER
-	RET
-
-minus:
-	VMOVDQU (CX), Y0
-	VPSUBD  (DX), Y0, Y0
-	VMOVDQU Y0, (AX)
-	VMOVDQU 32(CX), Y0
-	VPSUBD  32(DX), Y0, Y0
-	VMOVDQU Y0, 32(AX)
-	VMOVDQU 64(CX), Y0
-	VPSUBD  64(DX), Y0, Y0
-	VMOVDQU Y0, 64(AX)
-	VMOVDQU 96(CX), Y0
-	VPSUBD  96(DX), Y0, Y0
-	VMOVDQU Y0, 96(AX)
-	VMOVDQU 128(CX), Y0
-	VPSUBD  128(DX), Y0, Y0
-	VMOVDQU Y0, 128(AX)
-	VMOVDQU 160(CX), Y0
-	VPSUBD  160(DX), Y0, Y0
-	VMOVDQU Y0, 160(AX)
-	VMOVDQU 192(CX), Y0
-	VPSUBD  192(DX), Y0, Y0
-	VMOVDQU Y0, 192(AX)
-	VMOVDQU 224(CX), Y0
-	VPSUBD  224(DX), Y0, Y0
-	VMOVDQU Y0, 224(AX)
-	ADDQ    $0x00000100, AX
-	ADDQ    $0x00000100, CX
-	ADDQ    $0x00000100, DX
-	SUBQ    $0x00000040, BX
-	JG      minus
-	VZEROUPPER
-	RET
-
-// func unstableAVX2(fields []int32, state []uint64, from int, on int32, off int32) (word int, mask uint64)
-// Requires: AVX, AVX2, BMI, BMI2
-TEXT ·unstableAVX2(SB), $0-80
+TEXT ·decideAVX2(SB), $0-56
 	MOVQ         fields_base+0(FP), AX
 	MOVQ         state_base+24(FP), CX
-	MOVQ         state_len+32(FP), DX
-	MOVQ         from+48(FP), BX
-	MOVL         on+56(FP), SI
-	VMOVD        SI, X0
+	MOVL         on+48(FP), DX
+	VMOVD        DX, X0
 	VPBROADCASTD X0, Y0
-	MOVL         off+60(FP), SI
-	VMOVD        SI, X1
+	MOVL         off+52(FP), DX
+	VMOVD        DX, X1
 	VPBROADCASTD X1, Y1
-	MOVQ         $-1, SI
-	SHLXQ        BX, SI, SI
-	SHRQ         $0x06, BX
-	MOVQ         BX, DI
-	SHLQ         $0x08, DI
-	ADDQ         DI, AX
+	MOVQ         state_len+32(FP), DX
 
 word:
-	VMOVDQU   (AX), Y2
-	VMOVDQU   32(AX), Y3
-	VMOVDQU   64(AX), Y4
-	VMOVDQU   96(AX), Y5
-	VMOVDQU   128(AX), Y6
-	VMOVDQU   160(AX), Y7
-	VMOVDQU   192(AX), Y8
-	VMOVDQU   224(AX), Y9
-	VMOVDQU   constant16<>+0(SB), Y10
-	VPCMPGTD  Y0, Y5, Y11
-	VPCMPGTD  Y0, Y4, Y12
-	VPACKSSDW Y11, Y12, Y11
-	VPCMPGTD  Y0, Y3, Y12
-	VPCMPGTD  Y0, Y2, Y13
-	VPACKSSDW Y12, Y13, Y12
-	VPACKSSWB Y11, Y12, Y11
-	VPERMD    Y11, Y10, Y11
-	VPMOVMSKB Y11, DI
-	VPCMPGTD  Y0, Y9, Y11
-	VPCMPGTD  Y0, Y8, Y12
-	VPACKSSDW Y11, Y12, Y11
-	VPCMPGTD  Y0, Y7, Y12
-	VPCMPGTD  Y0, Y6, Y13
-	VPACKSSDW Y12, Y13, Y12
-	VPACKSSWB Y11, Y12, Y11
-	VPERMD    Y11, Y10, Y10
-	VPMOVMSKB Y10, R8
-	SHLQ      $0x20, R8
-	ORQ       R8, DI
-	VMOVDQU   constant16<>+0(SB), Y10
-	VPCMPGTD  Y1, Y5, Y5
-	VPCMPGTD  Y1, Y4, Y4
-	VPACKSSDW Y5, Y4, Y4
-	VPCMPGTD  Y1, Y3, Y3
-	VPCMPGTD  Y1, Y2, Y2
-	VPACKSSDW Y3, Y2, Y2
-	VPACKSSWB Y4, Y2, Y2
-	VPERMD    Y2, Y10, Y2
-	VPMOVMSKB Y2, R8
-	VPCMPGTD  Y1, Y9, Y2
-	VPCMPGTD  Y1, Y8, Y3
-	VPACKSSDW Y2, Y3, Y2
-	VPCMPGTD  Y1, Y7, Y3
-	VPCMPGTD  Y1, Y6, Y4
-	VPACKSSDW Y3, Y4, Y3
-	VPACKSSWB Y2, Y3, Y2
-	VPERMD    Y2, Y10, Y2
-	VPMOVMSKB Y2, R9
-	SHLQ      $0x20, R9
-	ORQ       R9, R8
-	MOVQ      (CX)(BX*8), R9
-	ANDNQ     R9, DI, DI
-	ANDNQ     R8, R9, R8
-	ORQ       DI, R8
-	ANDQ      R8, SI
-	JNZ       done
-	INCQ      BX
-	CMPQ      BX, DX
-	JGE       done
-	ADDQ      $0x00000100, AX
-	NOTQ      SI
-	JMP       word
-
-done:
-	MOVQ BX, word+64(FP)
-	MOVQ SI, mask+72(FP)
+	VPBROADCASTD (CX), Y2
+	VPSLLVD      constant16<>+0(SB), Y2, Y2
+	VBLENDVPS    Y2, Y0, Y1, Y2
+	VPSUBD       (AX), Y2, Y2
+	VPBROADCASTD (CX), Y3
+	VPSLLVD      constant17<>+0(SB), Y3, Y3
+	VBLENDVPS    Y3, Y0, Y1, Y3
+	VPSUBD       32(AX), Y3, Y3
+	VPBROADCASTD (CX), Y4
+	VPSLLVD      constant18<>+0(SB), Y4, Y4
+	VBLENDVPS    Y4, Y0, Y1, Y4
+	VPSUBD       64(AX), Y4, Y4
+	VPBROADCASTD (CX), Y5
+	VPSLLVD      constant19<>+0(SB), Y5, Y5
+	VBLENDVPS    Y5, Y0, Y1, Y5
+	VPSUBD       96(AX), Y5, Y5
+	VPBROADCASTD 4(CX), Y6
+	VPSLLVD      constant16<>+0(SB), Y6, Y6
+	VBLENDVPS    Y6, Y0, Y1, Y6
+	VPSUBD       128(AX), Y6, Y6
+	VPBROADCASTD 4(CX), Y7
+	VPSLLVD      constant17<>+0(SB), Y7, Y7
+	VBLENDVPS    Y7, Y0, Y1, Y7
+	VPSUBD       160(AX), Y7, Y7
+	VPBROADCASTD 4(CX), Y8
+	VPSLLVD      constant18<>+0(SB), Y8, Y8
+	VBLENDVPS    Y8, Y0, Y1, Y8
+	VPSUBD       192(AX), Y8, Y8
+	VPBROADCASTD 4(CX), Y9
+	VPSLLVD      constant19<>+0(SB), Y9, Y9
+	VBLENDVPS    Y9, Y0, Y1, Y9
+	VPSUBD       224(AX), Y9, Y9
+	VMOVDQU      constant20<>+0(SB), Y10
+	VPACKSSDW    Y5, Y4, Y4
+	VPACKSSDW    Y3, Y2, Y2
+	VPACKSSWB    Y4, Y2, Y2
+	VPERMD       Y2, Y10, Y2
+	VPMOVMSKB    Y2, BX
+	VPACKSSDW    Y9, Y8, Y2
+	VPACKSSDW    Y7, Y6, Y3
+	VPACKSSWB    Y2, Y3, Y2
+	VPERMD       Y2, Y10, Y2
+	VPMOVMSKB    Y2, SI
+	SHLQ         $0x20, SI
+	ORQ          SI, BX
+	MOVQ         BX, (CX)
+	ADDQ         $0x00000100, AX
+	ADDQ         $0x08, CX
+	SUBQ         $0x00000001, DX
+	JG           word
 	VZEROUPPER
 	RET
 
-DATA constant16<>+0(SB)/8, $0x0000000400000000
-DATA constant16<>+8(SB)/8, $0x0000000500000001
-DATA constant16<>+16(SB)/8, $0x0000000600000002
-DATA constant16<>+24(SB)/8, $0x0000000700000003
+DATA constant16<>+0(SB)/8, $0x0000001e0000001f
+DATA constant16<>+8(SB)/8, $0x0000001c0000001d
+DATA constant16<>+16(SB)/8, $0x0000001a0000001b
+DATA constant16<>+24(SB)/8, $0x0000001800000019
 GLOBL constant16<>(SB), RODATA|NOPTR, $32
+
+DATA constant17<>+0(SB)/8, $0x0000001600000017
+DATA constant17<>+8(SB)/8, $0x0000001400000015
+DATA constant17<>+16(SB)/8, $0x0000001200000013
+DATA constant17<>+24(SB)/8, $0x0000001000000011
+GLOBL constant17<>(SB), RODATA|NOPTR, $32
+
+DATA constant18<>+0(SB)/8, $0x0000000e0000000f
+DATA constant18<>+8(SB)/8, $0x0000000c0000000d
+DATA constant18<>+16(SB)/8, $0x0000000a0000000b
+DATA constant18<>+24(SB)/8, $0x0000000800000009
+GLOBL constant18<>(SB), RODATA|NOPTR, $32
+
+DATA constant19<>+0(SB)/8, $0x0000000600000007
+DATA constant19<>+8(SB)/8, $0x0000000400000005
+DATA constant19<>+16(SB)/8, $0x0000000200000003
+DATA constant19<>+24(SB)/8, $0x0000000000000001
+GLOBL constant19<>(SB), RODATA|NOPTR, $32
+
+DATA constant20<>+0(SB)/8, $0x0000000400000000
+DATA constant20<>+8(SB)/8, $0x0000000500000001
+DATA constant20<>+16(SB)/8, $0x0000000600000002
+DATA constant20<>+24(SB)/8, $0x0000000700000003
+GLOBL constant20<>(SB), RODATA|NOPTR, $32
+
+// func cascadeAVX2(fields []int32, state []uint64, on int32, off int32, rows *int32, stride int, status *Status, flips []Flip, from int, limit int) (stop int, count int)
+// Requires: AVX, AVX2, BMI, BMI2
+TEXT ·cascadeAVX2(SB), $0-136
+	MOVL         on+48(FP), AX
+	VMOVD        AX, X0
+	VPBROADCASTD X0, Y0
+	MOVL         off+52(FP), AX
+	VMOVD        AX, X1
+	VPBROADCASTD X1, Y1
+	MOVQ         flips_base+80(FP), AX
+	MOVQ         flips_len+88(FP), CX
+	MOVQ         from+104(FP), DX
+	MOVQ         $-1, BX
+	SHLXQ        DX, BX, BX
+	ANDQ         $-64, DX
+	MOVQ         fields_base+0(FP), SI
+	MOVQ         rows+56(FP), DI
+	MOVQ         DX, R8
+	MOVQ         stride+64(FP), R9
+	SHLQ         $0x02, R9
+	LEAQ         (SI)(DX*4), SI
+	LEAQ         (DI)(DX*4), DI
+	SHRQ         $0x03, R8
+	MOVQ         state_base+24(FP), R10
+	ADDQ         R10, R8
+
+word:
+	VPBROADCASTD (R8), Y2
+	VPSLLVD      constant16<>+0(SB), Y2, Y2
+	VBLENDVPS    Y2, Y0, Y1, Y2
+	VPSUBD       (SI), Y2, Y2
+	VPBROADCASTD (R8), Y3
+	VPSLLVD      constant17<>+0(SB), Y3, Y3
+	VBLENDVPS    Y3, Y0, Y1, Y3
+	VPSUBD       32(SI), Y3, Y3
+	VPBROADCASTD (R8), Y4
+	VPSLLVD      constant18<>+0(SB), Y4, Y4
+	VBLENDVPS    Y4, Y0, Y1, Y4
+	VPSUBD       64(SI), Y4, Y4
+	VPBROADCASTD (R8), Y5
+	VPSLLVD      constant19<>+0(SB), Y5, Y5
+	VBLENDVPS    Y5, Y0, Y1, Y5
+	VPSUBD       96(SI), Y5, Y5
+	VPBROADCASTD 4(R8), Y6
+	VPSLLVD      constant16<>+0(SB), Y6, Y6
+	VBLENDVPS    Y6, Y0, Y1, Y6
+	VPSUBD       128(SI), Y6, Y6
+	VPBROADCASTD 4(R8), Y7
+	VPSLLVD      constant17<>+0(SB), Y7, Y7
+	VBLENDVPS    Y7, Y0, Y1, Y7
+	VPSUBD       160(SI), Y7, Y7
+	VPBROADCASTD 4(R8), Y8
+	VPSLLVD      constant18<>+0(SB), Y8, Y8
+	VBLENDVPS    Y8, Y0, Y1, Y8
+	VPSUBD       192(SI), Y8, Y8
+	VPBROADCASTD 4(R8), Y9
+	VPSLLVD      constant19<>+0(SB), Y9, Y9
+	VBLENDVPS    Y9, Y0, Y1, Y9
+	VPSUBD       224(SI), Y9, Y9
+	XORQ         R12, R12
+	JMP          more
+
+replay:
+	MOVL         (AX)(R12*4), R11
+	MOVQ         R11, R10
+	SHRQ         $0x01, R10
+	ANDL         $0x01, R11
+	IMULQ        R9, R10
+	NEGL         R11
+	ORL          $0x01, R11
+	VMOVD        R11, X10
+	VPBROADCASTD X10, Y10
+	VMOVDQU      (DI)(R10*1), Y11
+	VPSIGND      Y10, Y11, Y11
+	VPADDD       Y11, Y2, Y2
+	VMOVDQU      32(DI)(R10*1), Y11
+	VPSIGND      Y10, Y11, Y11
+	VPADDD       Y11, Y3, Y3
+	VMOVDQU      64(DI)(R10*1), Y11
+	VPSIGND      Y10, Y11, Y11
+	VPADDD       Y11, Y4, Y4
+	VMOVDQU      96(DI)(R10*1), Y11
+	VPSIGND      Y10, Y11, Y11
+	VPADDD       Y11, Y5, Y5
+	VMOVDQU      128(DI)(R10*1), Y11
+	VPSIGND      Y10, Y11, Y11
+	VPADDD       Y11, Y6, Y6
+	VMOVDQU      160(DI)(R10*1), Y11
+	VPSIGND      Y10, Y11, Y11
+	VPADDD       Y11, Y7, Y7
+	VMOVDQU      192(DI)(R10*1), Y11
+	VPSIGND      Y10, Y11, Y11
+	VPADDD       Y11, Y8, Y8
+	VMOVDQU      224(DI)(R10*1), Y11
+	VPSIGND      Y10, Y11, Y10
+	VPADDD       Y10, Y9, Y9
+	INCQ         R12
+
+more:
+	CMPQ R12, CX
+	JLT  replay
+
+look:
+	VMOVDQU      constant20<>+0(SB), Y10
+	VPACKSSDW    Y5, Y4, Y11
+	VPACKSSDW    Y3, Y2, Y12
+	VPACKSSWB    Y11, Y12, Y11
+	VPERMD       Y11, Y10, Y11
+	VPMOVMSKB    Y11, R11
+	VPACKSSDW    Y9, Y8, Y11
+	VPACKSSDW    Y7, Y6, Y12
+	VPACKSSWB    Y11, Y12, Y11
+	VPERMD       Y11, Y10, Y10
+	VPMOVMSKB    Y10, R10
+	SHLQ         $0x20, R10
+	ORQ          R10, R11
+	MOVQ         (R8), R12
+	XORQ         R11, R12
+	ANDQ         BX, R12
+	JZ           next
+	TZCNTQ       R12, R10
+	SHRXQ        R10, R11, R11
+	ANDL         $0x01, R11
+	ADDQ         DX, R10
+	MOVQ         limit+112(FP), BX
+	CMPQ         R10, BX
+	JGE          finished
+	MOVQ         status+72(FP), BX
+	CMPL         (BX)(R10*4), $0x02
+	JNE          stopped
+	BLSMSKQ      R12, BX
+	NOTQ         BX
+	BLSIQ        R12, R12
+	XORQ         R12, (R8)
+	LEAL         (R11)(R10*2), R12
+	MOVL         R12, (AX)(CX*4)
+	INCQ         CX
+	IMULQ        R9, R10
+	NEGL         R11
+	ORL          $0x01, R11
+	VMOVD        R11, X10
+	VPBROADCASTD X10, Y10
+	VMOVDQU      (DI)(R10*1), Y11
+	VPSIGND      Y10, Y11, Y11
+	VPADDD       Y11, Y2, Y2
+	VMOVDQU      32(DI)(R10*1), Y11
+	VPSIGND      Y10, Y11, Y11
+	VPADDD       Y11, Y3, Y3
+	VMOVDQU      64(DI)(R10*1), Y11
+	VPSIGND      Y10, Y11, Y11
+	VPADDD       Y11, Y4, Y4
+	VMOVDQU      96(DI)(R10*1), Y11
+	VPSIGND      Y10, Y11, Y11
+	VPADDD       Y11, Y5, Y5
+	VMOVDQU      128(DI)(R10*1), Y11
+	VPSIGND      Y10, Y11, Y11
+	VPADDD       Y11, Y6, Y6
+	VMOVDQU      160(DI)(R10*1), Y11
+	VPSIGND      Y10, Y11, Y11
+	VPADDD       Y11, Y7, Y7
+	VMOVDQU      192(DI)(R10*1), Y11
+	VPSIGND      Y10, Y11, Y11
+	VPADDD       Y11, Y8, Y8
+	VMOVDQU      224(DI)(R10*1), Y11
+	VPSIGND      Y10, Y11, Y10
+	VPADDD       Y10, Y9, Y9
+	JMP          look
+
+next:
+	ADDQ $0x40, DX
+	ADDQ $0x00000100, SI
+	ADDQ $0x00000100, DI
+	ADDQ $0x08, R8
+	MOVQ $-1, BX
+	MOVQ limit+112(FP), R10
+	CMPQ DX, R10
+	JLT  word
+
+finished:
+	MOVQ limit+112(FP), R10
+
+stopped:
+	MOVQ R10, stop+120(FP)
+	MOVQ CX, count+128(FP)
+	VZEROUPPER
+	RET

@@ -18,7 +18,7 @@ func addColumnsAVX512(d []int32, columns []uint64, flips []Flip)
 func lookupAVX512(fields []int32, tiles *byte, tileBytes int, tables *Table, chunks uint32, norm int32, shift int32)
 
 //go:noescape
-func addRowAVX512(sum []int32, fields []int32, row []int32, subtract bool)
+func decideAVX512(fields []int32, state []uint64, on int32, off int32)
 
 //go:noescape
-func unstableAVX512(fields []int32, state []uint64, from int, on int32, off int32) (word int, mask uint64)
+func cascadeAVX512(fields []int32, state []uint64, on int32, off int32, rows *int32, stride int, status *Status, flips []Flip, from int, limit int) (stop int, count int)

@@ -1078,115 +1078,180 @@ DATA constant4<>+48(SB)/8, $0x0000ffff0000ffff
 DATA constant4<>+56(SB)/8, $0x0000ffff0000ffff
 GLOBL constant4<>(SB), RODATA|NOPTR, $64
 
-// func addRowAVX512(sum []int32, fields []int32, row []int32, subtract bool)
-// Requires: AVX, AVX512F
-TEXT ·addRowAVX512(SB), $0-73
-	MOVQ  sum_base+0(FP), AX
-	MOVQ  fields_base+24(FP), CX
-	MOVQ  row_base+48(FP), DX
-	MOVQ  sum_len+8(FP), BX
-	MOVB  subtract+72(FP), SI
-	TESTB SI, SI
-	JNZ   minus
-
-plus:
-	VMOVDQU64 (CX), Z0
-	VPADDD    (DX), Z0, Z0
-	VMOVDQU64 Z0, (AX)
-	VMOVDQU64 64(CX), Z0
-	VPADDD    64(DX), Z0, Z0
-	VMOVDQU64 Z0, 64(AX)
-	VMOVDQU64 128(CX), Z0
-	VPADDD    128(DX), Z0, Z0
-	VMOVDQU64 Z0, 128(AX)
-	VMOVDQU64 192(CX), Z0
-	VPADDD    192(DX), Z0, Z0
-	VMOVDQU64 Z0, 192(AX)
-	ADDQ      $0x00000100, AX
-	ADDQ      $0x00000100, CX
-	ADDQ      $0x00000100, DX
-	SUBQ      $0x00000040, BX
-	JG        plus
-	VZEROUPPER
-	RET
-
-minus:
-	VMOVDQU64 (CX), Z0
-	VPSUBD    (DX), Z0, Z0
-	VMOVDQU64 Z0, (AX)
-	VMOVDQU64 64(CX), Z0
-	VPSUBD    64(DX), Z0, Z0
-	VMOVDQU64 Z0, 64(AX)
-	VMOVDQU64 128(CX), Z0
-	VPSUBD    128(DX), Z0, Z0
-	VMOVDQU64 Z0, 128(AX)
-	VMOVDQU64 192(CX), Z0
-	VPSUBD    192(DX), Z0, Z0
-	VMOVDQU64 Z0, 192(AX)
-	ADDQ      $0x00000100, AX
-	ADDQ      $0x00000100, CX
-	ADDQ      $0x00000100, DX
-	SUBQ      $0x00000040, BX
-	JG        minus
-	VZEROUPPER
-	RET
-
-// func unstableAVX512(fields []int32, state []uint64, from int, on int32, off int32) (word int, mask uint64)
-// Requires: AVX, AVX512BW, AVX512F, BMI, BMI2
-TEXT ·unstableAVX512(SB), $0-80
+// func decideAVX512(fields []int32, state []uint64, on int32, off int32)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F
+TEXT ·decideAVX512(SB), $0-56
 	MOVQ         fields_base+0(FP), AX
 	MOVQ         state_base+24(FP), CX
-	MOVQ         state_len+32(FP), DX
-	MOVQ         from+48(FP), BX
-	MOVL         on+56(FP), SI
-	VMOVD        SI, X0
+	MOVL         on+48(FP), DX
+	VMOVD        DX, X0
 	VPBROADCASTD X0, Z0
-	MOVL         off+60(FP), SI
-	VMOVD        SI, X1
-	VPBROADCASTD X1, Z1
-	MOVQ         $-1, SI
-	SHLXQ        BX, SI, SI
-	SHRQ         $0x06, BX
-	MOVQ         BX, DI
-	SHLQ         $0x08, DI
-	ADDQ         DI, AX
+	MOVL         off+52(FP), DX
+	VMOVD        DX, X5
+	VPBROADCASTD X5, Z5
+	MOVQ         state_len+32(FP), DX
 
 word:
-	VMOVDQU64 (AX), Z2
-	VMOVDQU64 64(AX), Z3
-	VMOVDQU64 128(AX), Z4
-	VMOVDQU64 192(AX), Z5
-	VPCMPGTD  Z0, Z2, K1
-	VPCMPGTD  Z0, Z3, K2
-	VPCMPGTD  Z0, Z4, K3
-	VPCMPGTD  Z0, Z5, K4
+	KMOVW     (CX), K1
+	VPBLENDMD Z0, Z5, K1, Z1
+	VPSUBD    (AX), Z1, Z6
+	KMOVW     2(CX), K1
+	VPBLENDMD Z0, Z5, K1, Z2
+	VPSUBD    64(AX), Z2, Z7
+	KMOVW     4(CX), K1
+	VPBLENDMD Z0, Z5, K1, Z3
+	VPSUBD    128(AX), Z3, Z8
+	KMOVW     6(CX), K1
+	VPBLENDMD Z0, Z5, K1, Z4
+	VPSUBD    192(AX), Z4, Z9
+	VPMOVD2M  Z6, K1
+	VPMOVD2M  Z7, K2
+	VPMOVD2M  Z8, K3
+	VPMOVD2M  Z9, K4
 	KUNPCKWD  K1, K2, K1
 	KUNPCKWD  K3, K4, K3
 	KUNPCKDQ  K1, K3, K1
-	KMOVQ     K1, DI
-	VPCMPGTD  Z1, Z2, K1
-	VPCMPGTD  Z1, Z3, K2
-	VPCMPGTD  Z1, Z4, K3
-	VPCMPGTD  Z1, Z5, K4
-	KUNPCKWD  K1, K2, K1
-	KUNPCKWD  K3, K4, K3
-	KUNPCKDQ  K1, K3, K1
-	KMOVQ     K1, R8
-	MOVQ      (CX)(BX*8), R9
-	ANDNQ     R9, DI, DI
-	ANDNQ     R8, R9, R8
-	ORQ       DI, R8
-	ANDQ      R8, SI
-	JNZ       done
-	INCQ      BX
-	CMPQ      BX, DX
-	JGE       done
+	KMOVQ     K1, BX
+	MOVQ      BX, (CX)
 	ADDQ      $0x00000100, AX
-	NOTQ      SI
-	JMP       word
+	ADDQ      $0x08, CX
+	SUBQ      $0x00000001, DX
+	JG        word
+	VZEROUPPER
+	RET
 
-done:
-	MOVQ BX, word+64(FP)
-	MOVQ SI, mask+72(FP)
+// func cascadeAVX512(fields []int32, state []uint64, on int32, off int32, rows *int32, stride int, status *Status, flips []Flip, from int, limit int) (stop int, count int)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, BMI, BMI2
+TEXT ·cascadeAVX512(SB), $0-136
+	MOVL         on+48(FP), AX
+	VMOVD        AX, X0
+	VPBROADCASTD X0, Z0
+	MOVL         off+52(FP), AX
+	VMOVD        AX, X5
+	VPBROADCASTD X5, Z5
+	MOVQ         flips_base+80(FP), AX
+	MOVQ         flips_len+88(FP), CX
+	MOVQ         from+104(FP), DX
+	MOVQ         $-1, BX
+	SHLXQ        DX, BX, BX
+	ANDQ         $-64, DX
+	MOVQ         fields_base+0(FP), SI
+	MOVQ         rows+56(FP), DI
+	MOVQ         DX, R8
+	MOVQ         stride+64(FP), R9
+	SHLQ         $0x02, R9
+	LEAQ         (SI)(DX*4), SI
+	LEAQ         (DI)(DX*4), DI
+	SHRQ         $0x03, R8
+	MOVQ         state_base+24(FP), R10
+	ADDQ         R10, R8
+
+word:
+	KMOVW     (R8), K1
+	VPBLENDMD Z0, Z5, K1, Z1
+	VPSUBD    (SI), Z1, Z6
+	KMOVW     2(R8), K1
+	VPBLENDMD Z0, Z5, K1, Z2
+	VPSUBD    64(SI), Z2, Z7
+	KMOVW     4(R8), K1
+	VPBLENDMD Z0, Z5, K1, Z3
+	VPSUBD    128(SI), Z3, Z8
+	KMOVW     6(R8), K1
+	VPBLENDMD Z0, Z5, K1, Z4
+	VPSUBD    192(SI), Z4, Z9
+	XORQ      R12, R12
+	JMP       more
+
+replay:
+	MOVL         (AX)(R12*4), R11
+	MOVQ         R11, R10
+	SHRQ         $0x01, R10
+	ANDL         $0x01, R11
+	IMULQ        R9, R10
+	NEGL         R11
+	VMOVD        R11, X10
+	VPBROADCASTD X10, Z10
+	VPXORD       (DI)(R10*1), Z10, Z11
+	VPSUBD       Z10, Z6, Z6
+	VPADDD       Z11, Z6, Z6
+	VPXORD       64(DI)(R10*1), Z10, Z11
+	VPSUBD       Z10, Z7, Z7
+	VPADDD       Z11, Z7, Z7
+	VPXORD       128(DI)(R10*1), Z10, Z11
+	VPSUBD       Z10, Z8, Z8
+	VPADDD       Z11, Z8, Z8
+	VPXORD       192(DI)(R10*1), Z10, Z11
+	VPSUBD       Z10, Z9, Z9
+	VPADDD       Z11, Z9, Z9
+	INCQ         R12
+
+more:
+	CMPQ R12, CX
+	JLT  replay
+
+look:
+	VPMOVD2M     Z6, K1
+	VPMOVD2M     Z7, K2
+	VPMOVD2M     Z8, K3
+	VPMOVD2M     Z9, K4
+	KUNPCKWD     K1, K2, K1
+	KUNPCKWD     K3, K4, K3
+	KUNPCKDQ     K1, K3, K1
+	KMOVQ        K1, R11
+	MOVQ         (R8), R12
+	XORQ         R11, R12
+	ANDQ         BX, R12
+	JZ           next
+	TZCNTQ       R12, R10
+	SHRXQ        R10, R11, R11
+	ANDL         $0x01, R11
+	ADDQ         DX, R10
+	MOVQ         limit+112(FP), BX
+	CMPQ         R10, BX
+	JGE          finished
+	MOVQ         status+72(FP), BX
+	CMPL         (BX)(R10*4), $0x02
+	JNE          stopped
+	BLSMSKQ      R12, BX
+	NOTQ         BX
+	BLSIQ        R12, R12
+	XORQ         R12, (R8)
+	LEAL         (R11)(R10*2), R12
+	MOVL         R12, (AX)(CX*4)
+	INCQ         CX
+	IMULQ        R9, R10
+	NEGL         R11
+	VMOVD        R11, X10
+	VPBROADCASTD X10, Z10
+	VPXORD       (DI)(R10*1), Z10, Z11
+	VPSUBD       Z10, Z6, Z6
+	VPADDD       Z11, Z6, Z6
+	VPXORD       64(DI)(R10*1), Z10, Z11
+	VPSUBD       Z10, Z7, Z7
+	VPADDD       Z11, Z7, Z7
+	VPXORD       128(DI)(R10*1), Z10, Z11
+	VPSUBD       Z10, Z8, Z8
+	VPADDD       Z11, Z8, Z8
+	VPXORD       192(DI)(R10*1), Z10, Z11
+	VPSUBD       Z10, Z9, Z9
+	VPADDD       Z11, Z9, Z9
+	JMP          look
+
+next:
+	ADDQ $0x40, DX
+	ADDQ $0x00000100, SI
+	ADDQ $0x00000100, DI
+	ADDQ $0x08, R8
+	MOVQ $-1, BX
+	MOVQ limit+112(FP), R10
+	CMPQ DX, R10
+	JLT  word
+
+finished:
+	MOVQ limit+112(FP), R10
+
+stopped:
+	MOVQ R10, stop+120(FP)
+	MOVQ CX, count+128(FP)
 	VZEROUPPER
 	RET

@@ -41,8 +41,8 @@ type Kernel struct {
 	addColumns func(d []int32, columns []uint64, flips []Flip)
 	digits     func(tables []Table, d []int32, chunks uint32, round, shift int32) (made, more, full uint32, norm int32)
 	lookup     func(fields []int32, tiles *byte, tileBytes int, tables *Table, chunks uint32, norm, shift int32)
-	addRow     func(sum, fields, row []int32, subtract bool)
-	unstable   func(fields []int32, state []uint64, from int, on, off int32) (word int, mask uint64)
+	decide     func(fields []int32, state []uint64, on, off int32)
+	cascade    func(fields []int32, state []uint64, on, off int32, rows *int32, stride int, status *Status, flips []Flip, from, limit int) (stop, count int)
 }
 
 // Name returns the kernel's name, such as "avx2".

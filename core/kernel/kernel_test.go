@@ -188,40 +188,63 @@ func TestColumnPlane(t *testing.T) {
 	})
 }
 
-func TestAddRow(t *testing.T) {
+func fires(field int32, state []uint64, i int, limits Limits) bool {
+	if sign(state, i) > 0 {
+		return field > limits.On
+	}
+	return field > limits.Off
+}
+
+func TestDecide(t *testing.T) {
 	eachKernel(t, func(t *testing.T, k *Kernel, r *rand.Rand) {
-		count, times := 64*(1+r.IntN(4)), 1-2*r.Int32N(2)
-		fields, row, got := randomInts(r, count, 1e9), randomInts(r, count, 1e9), randomInts(r, count+16, 9)
+		words, limits := 1+r.IntN(8), Limits{r.Int32N(7) - 3, r.Int32N(7) - 3}
+		got, fields := randomWords(r, words+1), randomInts(r, 64*words, []int32{4, 1e9}[r.IntN(2)])
 		want := slices.Clone(got)
-		for i := range count {
-			want[i] = fields[i] + times*row[i]
+		for i, field := range fields {
+			if fires(field, got, i, limits) != (sign(got, i) > 0) {
+				want[i/64] ^= 1 << (i % 64)
+			}
 		}
-		k.AddRow(got[:count], fields, row, times < 0)
+		k.Decide(fields, got[:words], limits)
 		same(t, got, want)
 	})
 }
 
-func TestUnstableFindsEveryNeuronThatDisagrees(t *testing.T) {
+func TestCascade(t *testing.T) {
 	eachKernel(t, func(t *testing.T, k *Kernel, r *rand.Rand) {
-		state, limits := randomWords(r, 1+r.IntN(8)), randomInts(r, 2, 3)
-		fields, from := randomInts(r, 64*len(state), 4), r.IntN(64*len(state))
-		got, want := make([]uint64, len(state)), make([]uint64, len(state))
-		for i := from; i < len(fields); i++ {
-			if i/64%3 == 1 || r.IntN(4) == 0 {
-				fields[i] = sign(state, i) * (1<<31 - 1)
-			}
-			if firing := sign(state, i) > 0; firing && fields[i] <= limits[0] || !firing && fields[i] > limits[1] {
-				want[i/64] |= 1 << (i % 64)
+		end, size, limits := 1+r.IntN(300), []int32{3, 1e6}[r.IntN(2)], Limits{r.Int32N(7) - 3, r.Int32N(7) - 3}
+		c := Couplings{Stride: Pad(end, 64) + r.IntN(9), Status: make([]Status, end)}
+		rows, fields, got := randomInts(r, end*c.Stride, size), randomInts(r, Pad(end, 64), 4*size), randomWords(r, end/64+2)
+		want, moved := slices.Clone(got), slices.Clone(fields)
+		var wantFlips []Flip
+		for i := range end {
+			if fires(moved[i], want, i, limits) != (sign(want, i) > 0) {
+				want[i/64] ^= 1 << (i % 64)
+				wantFlips = append(wantFlips, NewFlip(uint32(i), want[i/64]>>(i%64)&1))
+				for j := range moved {
+					moved[j] += sign(want, i) * rows[i*c.Stride+j]
+				}
 			}
 		}
-		for {
-			word, mask := k.Unstable(fields, state, from, limits[0], limits[1])
-			if mask == 0 {
-				break
-			}
-			got[word], from = mask, 64*(word+1)
+
+		c.Rows = make([]int32, len(rows))
+		fill := func(i int) {
+			copy(c.Rows[i*c.Stride:][:c.Stride], rows[i*c.Stride:])
+			c.Status[i].Store(RowReady)
 		}
-		same(t, got, want)
+		for range end {
+			fill(r.IntN(end))
+		}
+		stop, flips := k.Cascade(fields, got, limits, &c, make([]Flip, 0, end), 0, end)
+		for ; stop < end; stop, flips = k.Cascade(fields, got, limits, &c, flips, stop, end) {
+			if c.Status[stop].Load() == RowReady {
+				t.Fatalf("it stopped at %d, which is ready", stop)
+			}
+			fill(stop)
+		}
+		if same(t, got, want); !slices.Equal(flips, wantFlips) {
+			t.Fatalf("the flips are %v, want %v", flips, wantFlips)
+		}
 	})
 }
 

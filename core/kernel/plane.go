@@ -1,6 +1,9 @@
 package kernel
 
-import "math/bits"
+import (
+	"math/bits"
+	"unsafe"
+)
 
 // MaxPanelChunks is the most chunks that one [Plane] can cover.
 const MaxPanelChunks = 32
@@ -59,9 +62,11 @@ func ColumnPlane(room []Table, column []uint64, first, end int) Plane {
 	room = room[:Pad(end-first, ChunkPatterns)/ChunkPatterns]
 	for c := range room {
 		at := uint(first + c*ChunkPatterns)
-		signs, table := column[at/64]>>(at%64), &room[c]
-		table[0], table[1], table[2], table[3] = agreements[signs&15], agreements[signs>>4&15], agreements[signs>>8&15], agreements[signs>>12&15]
-		table[4], table[5], table[6], table[7] = agreements[signs>>16&15], agreements[signs>>20&15], agreements[signs>>24&15], agreements[signs>>28&15]
+		signs, pairs := column[at/64]>>(at%64), (*[4][2][16]byte)(unsafe.Pointer(&room[c]))
+		pairs[0] = agreements[byte(signs)]
+		pairs[1] = agreements[byte(signs>>8)]
+		pairs[2] = agreements[byte(signs>>16)]
+		pairs[3] = agreements[byte(signs>>24)]
 	}
 	// The padding agrees with every neuron's, and a larger norm takes that out again.
 	padding := len(room)*ChunkPatterns - (end - first)
@@ -78,11 +83,11 @@ func (k *Kernel) Lookup(fields []int32, tiles []byte, tileBytes int, p *Plane) {
 	k.lookup(fields, &tiles[0], tileBytes, &p.tables[0], p.chunks, p.norm, p.shift)
 }
 
-// agreements[a][b] counts the bits in which a and b agree: the table of four digits of size 1.
-var agreements = func() (counts [16][16]byte) {
+// agreements[a][i][b] counts the bits in which b agrees with nibble i of a: the table of four digits of size 1.
+var agreements = func() (counts [256][2][16]byte) {
 	for a := range counts {
-		for b := range counts[a] {
-			counts[a][b] = byte(4 - bits.OnesCount(uint(a^b)))
+		for b := range 16 {
+			counts[a][0][b], counts[a][1][b] = byte(4-bits.OnesCount(uint(a&15^b))), byte(4-bits.OnesCount(uint(a>>4^b)))
 		}
 	}
 	return counts
@@ -91,7 +96,7 @@ var agreements = func() (counts [16][16]byte) {
 var minusOnes = func() (tables [MaxPanelChunks]Table) {
 	for c := range tables {
 		for group := range tables[c] {
-			tables[c][group] = agreements[0]
+			tables[c][group] = agreements[0][0]
 		}
 	}
 	return tables

@@ -6,7 +6,7 @@ import (
 )
 
 // portable is the kernel for any CPU, and the definition of the others.
-var portable = &Kernel{"go", transposeGo, packGo, overlapsGo, addColumnsGo, digitsGo, lookupGo, addRowGo, unstableGo}
+var portable = &Kernel{"go", transposeGo, packGo, overlapsGo, addColumnsGo, digitsGo, lookupGo, decideGo, cascadeGo}
 
 // transposeGo moves bit i of row p to bit p of column i, in squares of 64 by 64.
 func transposeGo(columns []uint64, columnWords int, rows []uint64, rowWords int) {
@@ -136,27 +136,45 @@ func lookupGo(fields []int32, tiles *byte, tileBytes int, tables *Table, chunks 
 	}
 }
 
-func addRowGo(sum, fields, row []int32, subtract bool) {
-	sign := int32(1)
-	if subtract {
-		sign = -1
-	}
-	for i := range sum {
-		sum[i] = fields[i] + sign*row[i]
+func decideGo(fields []int32, state []uint64, on, off int32) {
+	for w, word := range state {
+		var aboveOn, aboveOff uint64
+		for _, field := range fields[64*w:][:64] {
+			aboveOn = aboveOn>>1 | uint64(on-field)&(1<<63)
+			aboveOff = aboveOff>>1 | uint64(off-field)&(1<<63)
+		}
+		state[w] = word&aboveOn | aboveOff&^word
 	}
 }
 
-func unstableGo(fields []int32, state []uint64, from int, on, off int32) (word int, mask uint64) {
-	ahead := ^uint64(0) << (from % 64)
-	for word = from / 64; word < len(state); word, ahead = word+1, ^uint64(0) {
-		var aboveOn, aboveOff uint64
-		for _, field := range fields[64*word:][:64] {
-			aboveOn = aboveOn>>1 | uint64(int64(on)-int64(field))&(1<<63)
-			aboveOff = aboveOff>>1 | uint64(int64(off)-int64(field))&(1<<63)
+func cascadeGo(fields []int32, state []uint64, on, off int32, rows *int32, stride int, status *Status, flips []Flip, from, limit int) (stop, count int) {
+	all, statuses := unsafe.Slice(rows, (limit-1)*stride+len(fields)), unsafe.Slice(status, limit)
+	for first := from &^ 63; first < limit; first += 64 {
+		moved, word := [64]int32(fields[first:]), &state[first/64]
+		apply := func(flip Flip) {
+			sign := 2*int32(flip.Firing()) - 1
+			for j, weight := range all[int(flip.Neuron())*stride+first:][:64] {
+				moved[j] += sign * weight
+			}
 		}
-		if mask = (state[word]&^aboveOn | aboveOff&^state[word]) & ahead; mask != 0 {
-			break
+		for _, flip := range flips {
+			apply(flip)
+		}
+		for i := max(first, from); i < min(first+64, limit); i++ {
+			firing, threshold := *word>>(i%64)&1, off
+			if firing == 1 {
+				threshold = on
+			}
+			if (moved[i%64] > threshold) == (firing == 1) {
+				continue
+			}
+			if statuses[i].Load() != RowReady {
+				return i, len(flips)
+			}
+			*word ^= 1 << (i % 64)
+			flips = append(flips, NewFlip(uint32(i), firing^1))
+			apply(flips[len(flips)-1])
 		}
 	}
-	return word, mask
+	return limit, len(flips)
 }

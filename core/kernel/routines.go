@@ -12,6 +12,9 @@ func (f Flip) Neuron() uint32 { return uint32(f >> 1) }
 // Firing returns 1 if it changed to +1, and 0 if to -1.
 func (f Flip) Firing() uint64 { return uint64(f & 1) }
 
+// Undone returns the flip back.
+func (f Flip) Undone() Flip { return f ^ 1 }
+
 // Transpose turns one strip of one band of rows into columns. Both slices
 // start at that corner, and their strides are in words.
 func (k *Kernel) Transpose(columns []uint64, columnWords int, rows []uint64, rowWords int) {
@@ -62,23 +65,4 @@ func (k *Kernel) AddColumns(d []int32, columns []uint64, flips []Flip) {
 		k.addColumns(d, columns, some)
 		flips = flips[len(some):]
 	}
-}
-
-// AddRow sets sum to fields plus row, or fields less row. Their length must be a multiple of 64.
-func (k *Kernel) AddRow(sum, fields, row []int32, subtract bool) {
-	if len(sum)%64 != 0 || len(sum) == 0 {
-		panic("kernel: AddRow needs whole words")
-	}
-	k.addRow(sum, fields[:len(sum)], row[:len(sum)], subtract)
-}
-
-// Unstable finds the first word of state in which neurons, from neuron from on,
-// disagree with their fields, and returns those neurons. A firing neuron agrees
-// if its field is above on, and a silent one if its field is not above off.
-// The mask is 0 if all agree.
-func (k *Kernel) Unstable(fields []int32, state []uint64, from int, on, off int32) (word int, mask uint64) {
-	if uint(from) >= uint(64*len(state)) {
-		return len(state), 0
-	}
-	return k.unstable(fields[:64*len(state)], state, from, on, off)
 }

@@ -2,6 +2,8 @@ package recall
 
 import (
 	"github.com/shopspring/decimal"
+
+	"github.com/hopsweep/hopsweep/core/kernel"
 )
 
 // Update is the order in which a step updates the neurons.
@@ -54,18 +56,16 @@ func NewThreshold(n int, theta decimal.Decimal) Threshold {
 	return Threshold{scaled.Floor().IntPart(), !scaled.IsInteger()}
 }
 
-// limits is the rule "fire if the field is above the threshold", for fields as
-// a [Reader] gives them. A firing neuron stays so above on, and a silent one
-// fires above off.
-func (d Dynamics) limits(selfCoupling int32) (on, off int32) {
+// limits is the rule "fire if the field is above the threshold", for fields as a [Reader] gives them.
+func (d Dynamics) limits(selfCoupling int32) (l kernel.Limits) {
 	if d.Diagonal == Zero {
-		on, off = selfCoupling, -selfCoupling
+		l.On, l.Off = selfCoupling, -selfCoupling
 	}
 	if !d.Threshold.Fractional && d.Tie != Minus {
-		on--
+		l.On--
 		if d.Tie == Plus {
-			off--
+			l.Off--
 		}
 	}
-	return on, off
+	return l
 }

@@ -34,7 +34,8 @@ type Reader interface {
 	// includes the diagonal, is less the floor of the threshold, and may be cut
 	// to a size that flips within the block cannot undo. The caller must not change them.
 	Fields(first int, order []uint32, probes []int) [][]int32
-	// Couplings returns what a flip to +1, at position i of the last block
-	// read, adds to that block's fields. It is valid from the start of i's tile.
-	Couplings(i int) []int32
+	// Couplings returns those of the last block read. Rows may be missing.
+	Couplings() *kernel.Couplings
+	// Couple makes the row of position i ready.
+	Couple(i int)
 }

@@ -43,21 +43,20 @@ type Batch struct {
 	order   []uint32 // of a shuffled step
 	hands   []*hand
 	block   int
-	on, off int32
+	limits  kernel.Limits
 }
 
 // hand is the scratch memory of one thread.
 type hand struct {
-	fields [MaxBlock]int32
-	state  [MaxBlock / 64]uint64
-	flips  []kernel.Flip
+	state [MaxBlock / 64]uint64
+	flips []kernel.Flip
 }
 
 // NewBatch returns room for that many probes of a network of n neurons.
 func NewBatch(network Network, n, probes int, k *kernel.Kernel, threads *crew.Crew) *Batch {
 	b := &Batch{network: network, kernel: k, threads: threads, n: n, probes: make([]Probe, probes), hands: make([]*hand, threads.Size())}
 	for i := range b.probes {
-		b.probes[i] = Probe{State: pattern.NewBits(n), oneBack: pattern.NewBits(n), twoBack: pattern.NewBits(n)}
+		b.probes[i] = Probe{State: pattern.NewBits(n), oneBack: pattern.NewBits(n), twoBack: pattern.NewBits(n), unseen: make([]kernel.Flip, 0, min(n, MaxBlock))}
 	}
 	return b
 }
@@ -75,7 +74,7 @@ func (b *Batch) Probes() []Probe { return b.probes }
 // fails only if ctx ends. A shuffled step takes its order from stream.
 func (b *Batch) Run(ctx context.Context, d Dynamics, stream random.Stream, count int) error {
 	b.block = b.network.Begin(d)
-	b.on, b.off = d.limits(b.network.SelfCoupling())
+	b.limits = d.limits(b.network.SelfCoupling())
 	b.live = b.live[:0]
 	for i := range count {
 		b.live = append(b.live, i)

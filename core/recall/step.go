@@ -22,15 +22,7 @@ func (b *Batch) stepAtOnce(ctx context.Context) {
 		reader := b.network.Reader(hand)
 		for first := firstBlock * b.block; first < endBlock*b.block && ctx.Err() == nil; first += b.block {
 			for j, fields := range reader.Fields(first, nil, b.live) {
-				state := b.probes[b.live[j]].State[first/64:][:len(fields)/64]
-				for from := 0; from < len(fields); {
-					word, unstable := b.kernel.Unstable(fields, state, from, b.on, b.off)
-					if unstable == 0 {
-						break
-					}
-					state[word] ^= unstable
-					from = 64 * (word + 1)
-				}
+				b.kernel.Decide(fields, b.probes[b.live[j]].State[first/64:][:len(fields)/64], b.limits)
 			}
 		}
 	})
@@ -64,31 +56,26 @@ func (b *Batch) stepInOrder(ctx context.Context, order []uint32) {
 	})
 }
 
-// updateBlock skips from one neuron that disagrees with its field to the next.
-// Each flips, and that moves the fields of the neurons after it.
+// updateBlock flips each neuron that disagrees with its field, which moves the fields of the neurons after it.
 func (b *Batch) updateBlock(reader Reader, h *hand, p *Probe, first int, order []uint32, fields []int32) {
-	count, moved := min(b.block, b.n-first), h.fields[:len(fields)]
-	state := p.State[first/64:][:len(fields)/64]
+	count, state, couplings := min(b.block, b.n-first), p.State[first/64:], reader.Couplings()
 	if order != nil {
-		state = h.gather(p.State, order[first:][:count])[:len(state)]
+		state = h.gather(p.State, order[first:][:count])
 	}
-	p.unseen = p.unseen[:0]
-	for from := 0; ; {
-		word, unstable := b.kernel.Unstable(fields, state, from, b.on, b.off)
-		i := 64*word + bits.TrailingZeros64(unstable)
-		if i >= count {
-			return
-		}
-		neuron := first + i
+	stop, flips := b.kernel.Cascade(fields, state, b.limits, couplings, p.unseen[:0], 0, count)
+	for stop < count {
+		reader.Couple(stop)
+		stop, flips = b.kernel.Cascade(fields, state, b.limits, couplings, flips, stop, count)
+	}
+	for i, flip := range flips {
+		neuron := uint32(first) + flip.Neuron()
 		if order != nil {
-			neuron = int(order[neuron])
+			neuron = order[neuron]
+			p.State.Flip(int(neuron))
 		}
-		p.State.Flip(neuron)
-		firing := p.State.Bit(neuron)
-		p.unseen = append(p.unseen, kernel.NewFlip(uint32(neuron), firing))
-		b.kernel.AddRow(moved[64*word:], fields[64*word:], reader.Couplings(i)[64*word:], firing == 0)
-		fields, from = moved, i+1
+		flips[i] = kernel.NewFlip(neuron, flip.Firing())
 	}
+	p.unseen = flips
 }
 
 // gather returns the states of some neurons, side by side.

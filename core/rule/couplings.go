@@ -2,41 +2,42 @@ package rule
 
 import (
 	"runtime"
-	"sync/atomic"
+
+	"github.com/hopsweep/hopsweep/core/kernel"
 )
 
 // couplings keeps each neuron's weights to the rest of its block. The first
 // thread to need a row computes it.
-type couplings struct {
-	block  int
-	rows   []int32
-	states []atomic.Uint32
-}
+type couplings kernel.Couplings
 
+// The statuses before kernel.RowReady.
 const (
-	unknown = iota
+	missing = iota
 	claimed
-	known
 )
 
 func newCouplings(neurons, block int) couplings {
-	return couplings{block, make([]int32, neurons*block), make([]atomic.Uint32, neurons)}
+	return couplings{Rows: make([]int32, neurons*block), Stride: block, Status: make([]kernel.Status, neurons)}
 }
 
 func couplingsBytes(neurons, block int) int64 { return 4 * int64(neurons) * int64(block+1) }
 
-// forget drops every row. No other thread may be using them.
-func (c *couplings) forget() { clear(c.states) }
-
-// claim returns a neuron's row, and whether the caller must fill it and then publish it.
-func (c *couplings) claim(neuron int) (row []int32, mustFill bool) {
-	row = c.rows[neuron*c.block:][:c.block]
-	for state := &c.states[neuron]; state.Load() != known; runtime.Gosched() {
-		if state.CompareAndSwap(unknown, claimed) {
-			return row, true
-		}
-	}
-	return row, false
+// from returns the rows from a neuron on.
+func (c *couplings) from(neuron int) couplings {
+	return couplings{Rows: c.Rows[neuron*c.Stride:], Stride: c.Stride, Status: c.Status[neuron:]}
 }
 
-func (c *couplings) publish(neuron int) { c.states[neuron].Store(known) }
+// forget drops every row. No other thread may be using them.
+func (c *couplings) forget() { clear(c.Status) }
+
+// ready returns once row i is, filling it unless another thread does.
+func (c *couplings) ready(i int, fill func(row []int32)) {
+	if c.Status[i].CompareAndSwap(missing, claimed) {
+		defer c.Status[i].Store(kernel.RowReady) // even in a panic, which others would wait out for ever
+		fill(c.Rows[i*c.Stride:][:c.Stride])
+		return
+	}
+	for c.Status[i].Load() != kernel.RowReady {
+		runtime.Gosched()
+	}
+}

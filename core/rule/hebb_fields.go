@@ -13,6 +13,7 @@ type reader struct {
 	first, size int
 	order       []uint32
 	blockTiles  []byte
+	within      couplings
 
 	// The rest is scratch memory.
 	packed   []byte
@@ -60,7 +61,12 @@ func (r *reader) Fields(first int, order []uint32, probes []int) [][]int32 {
 	} else {
 		r.blockTiles = r.packed
 		r.pack(r.packed, first, r.size, order)
+	}
+	if order != nil {
 		r.shuffled.forget()
+		r.within = r.shuffled
+	} else if r.Async {
+		r.within = r.couplings.from(first)
 	}
 
 	r.result, r.narrow = r.result[:0], r.narrow[:0]
@@ -118,13 +124,10 @@ func (r *reader) wideFields(fields []int32, o *overlaps) {
 	}
 }
 
-func (r *reader) Couplings(i int) []int32 {
-	kept, index := &r.couplings, r.first+i
-	if r.order != nil {
-		kept, index = &r.shuffled, i
-	}
-	row, claimed := kept.claim(index)
-	if claimed {
+func (r *reader) Couplings() *kernel.Couplings { return (*kernel.Couplings)(&r.within) }
+
+func (r *reader) Couple(i int) {
+	r.within.ready(i, func(row []int32) {
 		start := i / kernel.TileNeurons * kernel.TileNeurons
 		column, ahead := r.columns[int(r.neuronAt(r.first+i, r.order))*r.columnWords:], row[start:r.size]
 		clear(ahead)
@@ -132,7 +135,5 @@ func (r *reader) Couplings(i int) []int32 {
 			plane := kernel.ColumnPlane(r.signs[:], column, panel*size, min((panel+1)*size, r.M))
 			r.kernel.Lookup(ahead, r.panelTiles(start, panel), r.tileBytes, &plane)
 		}
-		kept.publish(index)
-	}
-	return row
+	})
 }

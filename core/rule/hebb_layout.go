@@ -80,12 +80,15 @@ func hebbBytes(plan Plan, hands int) int64 {
 	if l.keepsFields {
 		eachProbe += 4 * int64(l.neurons)
 	}
+	if l.keepsFields && plan.Async {
+		eachProbe += 4*int64(l.neurons) + int64(l.neurons)/32
+	}
 	if plan.Async {
 		shared += couplingsBytes(l.neurons, l.orderedBlock)
-		eachProbe += int64(l.N)/4 + 64
 	}
 	if plan.Shuffled {
 		eachHand += couplingsBytes(l.orderedBlock, l.orderedBlock)
 	}
+	eachProbe += min(eachProbe/4, 48<<10) // Go rounds allocations up
 	return shared + int64(plan.Batch)*(eachProbe+256) + int64(hands)*eachHand
 }

@@ -1,8 +1,6 @@
 package rule
 
 import (
-	"math/bits"
-
 	"github.com/hopsweep/hopsweep/core/kernel"
 	"github.com/hopsweep/hopsweep/core/pattern"
 )
@@ -19,7 +17,8 @@ type overlaps struct {
 	calls   int // of Observe
 
 	// Under async, each block's flips stay pending until it has been read again.
-	flipped, flippedUp pattern.Bits
+	flips   []kernel.Flip // with a block of room for each block
+	flipped []uint16      // how many each block has
 
 	panels [][]kernel.Plane // pending, tabulated
 	tables []kernel.Table
@@ -38,7 +37,7 @@ func newOverlaps(l *layout) overlaps {
 		o.fields = make([]int32, l.neurons)
 	}
 	if l.keepsFields && l.Async {
-		o.initial, o.flipped, o.flippedUp = make([]int32, l.M), pattern.NewBits(l.N), pattern.NewBits(l.N)
+		o.initial, o.flips, o.flipped = make([]int32, l.M), make([]kernel.Flip, l.neurons), make([]uint16, l.neurons/kernel.TileNeurons)
 	}
 	return o
 }
@@ -90,20 +89,12 @@ func (r *reader) Observe(probe int, flips []kernel.Flip) {
 // exchange records a block's new flips, and returns them with the undoing of its
 // previous ones, which every block has now seen.
 func (r *reader) exchange(o *overlaps, block int, flips []kernel.Flip) []kernel.Flip {
-	all := append(r.flips[:0], flips...)
-	for w := block * r.block / 64; w < (block+1)*r.block/64; w++ {
-		for word := o.flipped[w]; word != 0; word &= word - 1 {
-			bit := bits.TrailingZeros64(word)
-			all = append(all, kernel.NewFlip(uint32(64*w+bit), ^o.flippedUp[w]>>bit&1))
-		}
-		o.flipped[w], o.flippedUp[w] = 0, 0
+	kept, all := o.flips[block*r.block:], r.flips[:o.flipped[block]]
+	for i := range all {
+		all[i] = kept[i].Undone()
 	}
-	for _, flip := range flips {
-		neuron := flip.Neuron()
-		o.flipped[neuron/64] |= 1 << (neuron % 64)
-		o.flippedUp[neuron/64] |= flip.Firing() << (neuron % 64)
-	}
-	return all
+	o.flipped[block] = uint16(copy(kept, flips))
+	return append(all, flips...)
 }
 
 func (r *reader) tabulate(o *overlaps, shift int32) {

@@ -129,14 +129,14 @@ func TestSumsPastSixteenAndThirtyTwoBits(t *testing.T) {
 		}
 		r := rand.New(rand.NewPCG(uint64(c.n), 3))
 		distinct, p := randomSet(r, c.n, c.distinct), NewPoint(c.n, c.distinct*c.times)
-		p.Family, p.Patterns, p.Probes, p.MaxSteps = "file", repeated(distinct, p.M), 3, 2
-		probes := randomSet(r, c.n, p.Probes)
-		copy(probes.Row(0), distinct.Row(0))
-		copy(probes.Row(1), distinct.Row(0)[:c.n/100])
+		p.Family, p.Patterns, p.MaxSteps = "file", repeated(distinct, p.M), 2
+		p.Probes, p.Tie = 2, recall.Hold
+		probes := repeated(distinct, 2).Set
+		probes.Row(1)[c.n/100] ^= 0b10101
 		for i, update := range updates {
-			// The last two thresholds are of the size of the fields, and meet them exactly for one pattern.
-			p.Update, p.Diagonal, p.Tie = update, []recall.Diagonal{recall.Zero, recall.Keep, recall.Keep}[i], recall.Hold
-			p.Theta = decimal.NewFromInt(int64([]int{0, c.times, -c.times}[i]))
+			// The first threshold meets the fields of a lone pattern exactly.
+			p.Update, p.Diagonal = update, []recall.Diagonal{recall.Keep, recall.Zero, recall.Keep}[i]
+			p.Theta = decimal.NewFromInt(int64([]int{c.times, 0, -c.times / 2}[i]))
 			checkStates(t, newNaive(&p, 0, distinct, int64(c.times)), probes)
 		}
 	}

@@ -6,68 +6,42 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-func (s isa) addRow() {
-	s.begin("addRow", "(sum, fields, row []int32, subtract bool)")
-	sum, fields, row, left := base("sum"), base("fields"), base("row"), length("sum")
-	loop := func(label string, combine func(...Op)) {
-		countDown(label, left, 64, func() {
-			for i := 0; i < 4*64; i += s.width {
-				s.move(s.op(combine, at(row, i), s.op(s.move, at(fields, i))), at(sum, i))
-			}
-			for _, p := range []reg.Register{sum, fields, row} {
-				ADDQ(U32(4*64), p)
-			}
-		})
-		end()
-	}
-	subtract := Load(Param("subtract"), GP8())
-	TESTB(subtract, subtract)
-	JNZ(LabelRef("minus"))
-	loop("plus", VPADDD)
-	loop("minus", VPSUBD)
+const wordBytes = 4 * 64 // of the fields of one word of state
+
+// A comparer works on margins: each neuron's limit less its field, so that a sign bit says that it fires.
+type comparer struct {
+	isa
+	on, off vec
 }
 
-func (s isa) unstable() {
-	s.begin("unstable", "(fields []int32, state []uint64, from int, on, off int32) (word int, mask uint64)")
-	fields, state, words, word := base("fields"), base("state"), length("state"), param64("from")
-	on, off := s.broadcast(param32("on")), s.broadcast(param32("off"))
-	mask := copied(I32(-1))
-	SHLXQ(word, mask, mask)
-	SHRQ(U8(6), word)
-	ADDQ(shifted(copied(word), 8), fields)
-
-	Label("word")
-	values := make([]vec, 4*64/s.width)
-	for i := range values {
-		values[i] = s.op(s.move, at(fields, i*s.width))
-	}
-	aboveOn, aboveOff := s.above(values, on), s.above(values, off)
-	firing := copied(Mem{Base: state, Index: word, Scale: 8})
-	ANDNQ(firing, aboveOn, aboveOn)
-	ANDNQ(aboveOff, firing, aboveOff)
-	ORQ(aboveOn, aboveOff)
-	ANDQ(aboveOff, mask)
-	JNZ(LabelRef("done"))
-	INCQ(word)
-	CMPQ(word, words)
-	JGE(LabelRef("done"))
-	ADDQ(U32(4*64), fields)
-	NOTQ(mask)
-	JMP(LabelRef("word"))
-
-	Label("done")
-	Store(word, ReturnIndex(0))
-	Store(mask, ReturnIndex(1))
-	end()
+func (s isa) comparer() comparer {
+	return comparer{s, s.broadcast(param32("on")), s.broadcast(param32("off"))}
 }
 
-// above returns a bit for each of 64 values: whether it is above the limit.
-func (s isa) above(values []vec, limit vec) reg.Register {
+func (c comparer) margins(fields reg.Register, state Mem) []vec {
+	margins := make([]vec, wordBytes/c.width)
+	for i := range margins {
+		limits := c.vec()
+		if c.wide() {
+			firing := K()
+			KMOVW(state.Offset(2*i), firing)
+			VPBLENDMD(c.on, c.off, firing, limits)
+		} else {
+			toSignBit := c.constant(func(b int) int { return (31 - 8*(i%4) - b/4) >> (8 * (b % 4)) })
+			VBLENDVPS(c.op(VPSLLVD, toSignBit, c.op(VPBROADCASTD, state.Offset(i/4*4))), c.on, c.off, limits)
+		}
+		margins[i] = c.op(VPSUBD, at(fields, i*c.width), limits)
+	}
+	return margins
+}
+
+// signs returns the sign bits of 64 values.
+func (s isa) signs(values []vec) reg.GPVirtual {
 	word := GP64()
 	if s.wide() {
 		k := []reg.OpmaskVirtual{K(), K(), K(), K()}
 		for i, v := range values {
-			VPCMPGTD(limit, v, k[i])
+			VPMOVD2M(v, k[i])
 		}
 		KUNPCKWD(k[0], k[1], k[0])
 		KUNPCKWD(k[2], k[3], k[2])
@@ -79,11 +53,106 @@ func (s isa) above(values []vec, limit vec) reg.Register {
 	order := s.op(s.move, s.constant(func(i int) int { return (i/8 + i/4%2*4) >> (8 * (i % 4)) }))
 	upper := GP64()
 	for half, to := range []reg.GPVirtual{word, upper} {
-		pair := func(i int) vec {
-			return s.op(VPACKSSDW, s.op(VPCMPGTD, limit, values[4*half+i+1]), s.op(VPCMPGTD, limit, values[4*half+i]))
-		}
-		VPMOVMSKB(s.op(VPERMD, s.op(VPACKSSWB, pair(2), pair(0)), order), to.As32())
+		v := values[4*half:]
+		VPMOVMSKB(s.op(VPERMD, s.op(VPACKSSWB, s.op(VPACKSSDW, v[3], v[2]), s.op(VPACKSSDW, v[1], v[0])), order), to.As32())
 	}
 	ORQ(shifted(upper, 32), word)
 	return word
+}
+
+func (s isa) decide() {
+	s.begin("decide", "(fields []int32, state []uint64, on, off int32)")
+	fields, state, c := base("fields"), base("state"), s.comparer()
+	countDown("word", length("state"), 1, func() {
+		MOVQ(s.signs(c.margins(fields, at(state, 0))), at(state, 0))
+		ADDQ(U32(wordBytes), fields)
+		ADDQ(U8(8), state)
+	})
+	end()
+}
+
+// cascade keeps one word's margins in registers, and brings them up to date with the flips so far.
+func (s isa) cascade() {
+	s.begin("cascade", "(fields []int32, state []uint64, on, off int32, rows *int32, stride int, status *Status, flips []Flip, from, limit int) (stop, count int)")
+	c, flips, count := s.comparer(), base("flips"), length("flips")
+	first, ahead := param64("from"), copied(I32(-1))
+	SHLXQ(first, ahead, ahead)
+	ANDQ(I8(-64), first)
+	fields, rows, state, rowBytes := base("fields"), param64("rows"), copied(first), shifted(param64("stride"), 2)
+	LEAQ(Mem{Base: fields, Index: first, Scale: 4}, fields)
+	LEAQ(Mem{Base: rows, Index: first, Scale: 4}, rows)
+	SHRQ(U8(3), state)
+	ADDQ(base("state"), state)
+	position, flip, replayed := GP64(), GP64(), GP64()
+
+	Label("word")
+	margins := c.margins(fields, at(state, 0))
+	XORQ(replayed, replayed)
+	JMP(LabelRef("more"))
+	Label("replay")
+	MOVL(Mem{Base: flips, Index: replayed, Scale: 4}, flip.As32())
+	MOVQ(flip, position)
+	SHRQ(U8(1), position)
+	ANDL(U8(1), flip.As32())
+	s.applyFlip(margins, rows, rowBytes, position, flip)
+	INCQ(replayed)
+	Label("more")
+	CMPQ(replayed, count)
+	JLT(LabelRef("replay"))
+
+	Label("look")
+	firing := s.signs(margins)
+	unstable := copied(at(state, 0))
+	XORQ(firing, unstable)
+	ANDQ(ahead, unstable)
+	JZ(LabelRef("next"))
+	TZCNTQ(unstable, position)
+	SHRXQ(position, firing, flip)
+	ANDL(U8(1), flip.As32())
+	ADDQ(first, position)
+	CMPQ(position, param64("limit"))
+	JGE(LabelRef("finished"))
+	CMPL(Mem{Base: param64("status"), Index: position, Scale: 4}, U8(rowReady))
+	JNE(LabelRef("stopped"))
+	BLSMSKQ(unstable, ahead)
+	NOTQ(ahead)
+	BLSIQ(unstable, unstable)
+	XORQ(unstable, at(state, 0))
+	LEAL(Mem{Base: flip, Index: position, Scale: 2}, unstable.As32())
+	MOVL(unstable.As32(), Mem{Base: flips, Index: count, Scale: 4})
+	INCQ(count)
+	s.applyFlip(margins, rows, rowBytes, position, flip)
+	JMP(LabelRef("look"))
+
+	Label("next")
+	ADDQ(U8(64), first)
+	ADDQ(U32(wordBytes), fields)
+	ADDQ(U32(wordBytes), rows)
+	ADDQ(U8(8), state)
+	MOVQ(I32(-1), ahead)
+	CMPQ(first, param64("limit"))
+	JLT(LabelRef("word"))
+	Label("finished")
+	Load(Param("limit"), position)
+	Label("stopped")
+	Store(position, ReturnIndex(0))
+	Store(count, ReturnIndex(1))
+	end()
+}
+
+// applyFlip takes a row from the margins for a flip to +1, and else adds it. It uses up position and firing.
+func (s isa) applyFlip(margins []vec, rows, rowBytes reg.Register, position, firing reg.GPVirtual) {
+	IMULQ(rowBytes, position)
+	NEGL(firing.As32())
+	if !s.wide() {
+		ORL(U8(1), firing.As32())
+	}
+	sign := s.broadcast(firing.As32())
+	for i, margin := range margins {
+		if row := indexed(rows, position, i*s.width); s.wide() {
+			VPADDD(s.op(s.xor, row, sign), s.op(VPSUBD, sign, margin), margin)
+		} else {
+			VPADDD(s.op(three(VPSIGND), sign, s.op(s.move, row)), margin, margin)
+		}
+	}
 }

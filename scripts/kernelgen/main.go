@@ -13,6 +13,7 @@ const (
 	tileNeurons = 128
 	chunkBytes  = 1024
 	tableBytes  = 128
+	rowReady    = 2
 )
 
 func main() {
@@ -32,7 +33,7 @@ func main() {
 		s.digits()
 	}
 	s.lookup()
-	s.addRow()
-	s.unstable()
+	s.decide()
+	s.cascade()
 	Generate()
 }

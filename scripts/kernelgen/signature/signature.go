@@ -4,6 +4,7 @@ package signature
 
 // These have the sizes of the types of the same names in core/kernel.
 type (
-	Flip  uint32
-	Table [8][16]byte
+	Flip   uint32
+	Status uint32
+	Table  [8][16]byte
 )
