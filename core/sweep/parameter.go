@@ -90,7 +90,7 @@ func share(name string, most int64, field func(*Grid) *string, at func(*Point) (
 		Format: func(p *Point) string {
 			typed, count := at(p)
 			if typed.IsZero() {
-				return strconv.FormatFloat(float64(*count)/float64(p.N), 'g', -1, 64)
+				return strconv.FormatFloat(float64(*count)/float64(p.N), 'f', -1, 64)
 			}
 			return typed.String()
 		},

@@ -11,13 +11,19 @@ import (
 )
 
 // A decimal is exact, so an exponent such as 1e999999999 would cost gigabytes.
-var plainNumber = regexp.MustCompile(`^[-+]?(\d{1,40}(\.\d{0,40})?|\.\d{1,40})([eE][-+]?0?\d{1,2})?$`)
+var plainNumber = regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?0?\d\d?)?$`)
+
+const maxPlaces = 60
 
 func parseNumber(text string) (decimal.Decimal, error) {
-	if !plainNumber.MatchString(text) {
+	if len(text) > 2*maxPlaces || !plainNumber.MatchString(text) {
 		return decimal.Zero, fmt.Errorf("%.50q is not a number: give one such as 0.1, a list such as 0,0.05 or a range such as 0.10:0.16:0.01", text)
 	}
-	return decimal.NewFromString(text)
+	number, err := decimal.NewFromString(text)
+	if err == nil && number.Exponent() < -maxPlaces {
+		err = fmt.Errorf("%s has more than %d decimal places", text, maxPlaces)
+	}
+	return number, err
 }
 
 // A run is one item of a list: a word, or a range of numbers, which may hold just one.
