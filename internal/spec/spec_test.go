@@ -1,0 +1,38 @@
+package spec
+
+import (
+	"slices"
+	"testing"
+
+	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/hopsweep/hopsweep/core/sweep"
+	pb "github.com/hopsweep/hopsweep/proto/hopsweep/v1"
+)
+
+func TestTheMessagesMatchCore(t *testing.T) {
+	var want []string
+	row := (*pb.Row)(nil).ProtoReflect().Descriptor().Fields()
+	for i, p := range sweep.Parameters {
+		if want = append(want, p.Name); row.Get(i).Name() != protoreflect.Name(p.Name) {
+			t.Errorf("column %d is %s, want %s", i, row.Get(i).Name(), p.Name)
+		}
+	}
+	if want = append(want, "patterns", "seed", "trials", "min_failures", "precision"); !slices.Equal(Names(), want) {
+		t.Errorf("a spec has %v, want %v", Names(), want)
+	}
+}
+
+func TestJSONNamesAreTheFieldNames(t *testing.T) {
+	pb.Commented().RangeFiles(func(file protoreflect.FileDescriptor) bool {
+		for m := range file.Messages().Len() {
+			fields := file.Messages().Get(m).Fields()
+			for i := range fields.Len() {
+				if f := fields.Get(i); f.JSONName() != string(f.Name()) {
+					t.Errorf("%s is %s in JSON", f.FullName(), f.JSONName())
+				}
+			}
+		}
+		return true
+	})
+}
