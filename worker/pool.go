@@ -1,9 +1,10 @@
-// Package worker runs the shards that a scheduler sends.
 package worker
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -20,10 +21,15 @@ const maxGarbage = 32 << 20
 
 // A Pool runs orders on some threads. The scheduler sees to it that they fit in memory.
 type Pool struct {
+	// Patience, if set, is how long an order waits for a thread before it runs beside the
+	// others, so that a small sweep does not wait for trials that take hours.
+	Patience time.Duration
+
 	kernel  *kernel.Kernel
 	threads *crew.Crew
 	finish  func(schedule.Result)
 	cancels sync.Map // of each order in hand, by its ID
+	running sync.WaitGroup
 	garbage atomic.Int64
 }
 
@@ -37,23 +43,32 @@ func (p *Pool) Handle(message schedule.Message) {
 	if order := message.Order; order != nil {
 		ctx, cancel := context.WithCancel(context.Background())
 		p.cancels.Store(order.ID, cancel)
-		go func() {
+		p.running.Go(func() {
 			result := p.run(ctx, order)
 			p.cancels.Delete(order.ID)
 			cancel()
 			p.finish(result)
-		}()
+		})
 	} else if cancel, ok := p.cancels.Load(message.Cancel); ok {
 		cancel.(context.CancelFunc)()
 	}
 }
 
+// Drain cancels every order, and waits until all are answered.
+func (p *Pool) Drain() {
+	for _, cancel := range p.cancels.Range {
+		cancel.(context.CancelFunc)()
+	}
+	p.running.Wait()
+}
+
 func (p *Pool) run(ctx context.Context, order *schedule.Order) schedule.Result {
 	result := schedule.Result{ID: order.ID, Parts: make([]schedule.Part, len(order.Shard))}
-	if p.threads.Acquire(ctx) != nil {
-		return result
+	waiting, stop := context.WithTimeout(ctx, cmp.Or(p.Patience, math.MaxInt64))
+	defer stop()
+	if p.threads.Acquire(waiting) == nil {
+		defer p.threads.Release()
 	}
-	defer p.threads.Release()
 	start := time.Now()
 	more := func() bool { return order.Limit == 0 || time.Since(start) < order.Limit }
 	b := bench{pool: p}

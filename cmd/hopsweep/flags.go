@@ -6,18 +6,20 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"github.com/hopsweep/hopsweep/core/crew"
 	"github.com/hopsweep/hopsweep/core/kernel"
 	"github.com/hopsweep/hopsweep/core/pattern"
 	"github.com/hopsweep/hopsweep/core/sweep"
 	"github.com/hopsweep/hopsweep/internal/local"
 	"github.com/hopsweep/hopsweep/internal/patternfile"
 	"github.com/hopsweep/hopsweep/internal/report"
-	"github.com/hopsweep/hopsweep/internal/schedule"
 	"github.com/hopsweep/hopsweep/internal/spec"
+	"github.com/hopsweep/hopsweep/internal/store"
 	pb "github.com/hopsweep/hopsweep/proto/hopsweep/v1"
 	"github.com/hopsweep/hopsweep/worker"
 )
@@ -44,11 +46,11 @@ func addModelFlags(cmd *cobra.Command, names ...string) *modelFlags {
 }
 
 // sweep reads the spec file, if one is given, and the patterns.
-func (m *modelFlags) sweep(cmd *cobra.Command, specFile ...string) (schedule.Sweep, error) {
+func (m *modelFlags) sweep(cmd *cobra.Command, specFile ...string) (*store.Sweep, error) {
 	for _, path := range specFile {
 		file, err := spec.Load(path)
 		if err != nil {
-			return schedule.Sweep{}, err
+			return nil, err
 		}
 		spec.Override(file, m.spec)
 		m.spec = file
@@ -56,12 +58,13 @@ func (m *modelFlags) sweep(cmd *cobra.Command, specFile ...string) (schedule.Swe
 	if path := m.spec.GetPatterns(); path != "" {
 		set, err := patternfile.Load(path)
 		if err != nil {
-			return schedule.Sweep{}, err
+			return nil, err
 		}
-		m.file = pattern.NewFile(filepath.Base(path), set)
+		m.file = pattern.NewFile(strings.ToValidUTF8(filepath.Base(path), "?"), set)
+		m.spec.Patterns, m.spec.PatternsDigest = m.file.Name, m.file.Digest
 		notify(cmd, "%s has %d patterns of %d neurons.", report.Printable(path), set.M, set.N)
 	}
-	sw, notice, err := spec.Resolve(m.spec, m.file)
+	sw, notice, err := store.NewSweep("", m.spec, m.file)
 	if notice != "" {
 		notify(cmd, "%s", notice)
 	}
@@ -87,8 +90,6 @@ type machineFlags struct {
 	percent        int64 // of free memory, by default
 }
 
-const maxThreads = 4096
-
 func addMachineFlags(cmd *cobra.Command, percent int64) *machineFlags {
 	m := &machineFlags{percent: percent}
 	cmd.Flags().IntVar(&m.threads, "threads", runtime.GOMAXPROCS(0), "threads to compute on")
@@ -99,8 +100,8 @@ func addMachineFlags(cmd *cobra.Command, percent int64) *machineFlags {
 }
 
 func (m *machineFlags) machine() (machine local.Machine, err error) {
-	if machine.Threads = m.threads; m.threads < 1 || m.threads > maxThreads {
-		return machine, fmt.Errorf("threads is %d, and must be from 1 to %d: the nearest is %d", m.threads, maxThreads, max(1, min(m.threads, maxThreads)))
+	if machine.Threads = m.threads; m.threads < 1 || m.threads > crew.MaxThreads {
+		return machine, fmt.Errorf("threads is %d, and must be from 1 to %d: the nearest is %d", m.threads, crew.MaxThreads, max(1, min(m.threads, crew.MaxThreads)))
 	}
 	if machine.Kernel, err = kernel.Named(m.kernel); err != nil {
 		return machine, err

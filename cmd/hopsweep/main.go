@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/hopsweep/hopsweep/core/trial"
+	"github.com/hopsweep/hopsweep/internal/credentials"
 	"github.com/hopsweep/hopsweep/internal/spec"
 )
 
@@ -25,7 +26,7 @@ func main() {
 	if err == nil {
 		return
 	}
-	fmt.Fprintln(os.Stderr, "hopsweep:", err)
+	fmt.Fprintln(os.Stderr, "hopsweep:", credentials.Redact(err.Error()))
 	if errors.Is(err, errInterrupted) {
 		os.Exit(130)
 	}
@@ -46,11 +47,17 @@ func newRoot() *cobra.Command {
 		return pflag.NormalizedName(spec.FlagName(strings.ToLower(name)))
 	})
 	root.SetFlagErrorFunc(explainFlag)
-	root.AddCommand(newRun(), newRecall(), newPatterns(), newKernels())
-	for _, cmd := range root.Commands() {
-		cmd.Flags().SortFlags = false
-	}
+	addGroup(root, "On this machine:", newRun(), newRecall(), newPatterns(), newKernels())
+	addGroup(root, "On a cluster:", newCoordinator(), newWorker(), newCompute(), newSubmit(), newResults(), newStatus(), newWorkers(), newCancel(), newDelete())
 	return root
+}
+
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, cmd := range commands {
+		cmd.GroupID, cmd.Flags().SortFlags = title, false
+	}
+	root.AddCommand(commands...)
 }
 
 func version() string {

@@ -28,24 +28,37 @@ func newProgressBar(w io.Writer) progressBar {
 		progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false))}
 }
 
-func (b progressBar) show(p schedule.Progress) {
-	text := fmt.Sprintf("%d of %d points", p.Done, p.Points)
-	if p.SecondsLeft > 0 {
-		text += ", about " + report.Duration(p.SecondsLeft) + " left"
+// Errors are dropped, since a bar that cannot be drawn is no reason to stop.
+
+func (b progressBar) show(share float64, done, points int, secondsLeft float64) {
+	if b.bar == nil {
+		return
+	}
+	text := fmt.Sprintf("%d of %d points", done, points)
+	if secondsLeft > 0 {
+		text += ", about " + report.Duration(secondsLeft) + " left"
 	}
 	b.bar.Describe(text)
-	_ = b.bar.Set(min(int(p.Share*barSteps), barSteps-1)) // a bar that cannot be drawn is no reason to stop
+	_ = b.bar.Set(min(int(share*barSteps), barSteps-1))
 }
 
-// follow redraws the bar until ctx ends, and then removes it.
-func (b progressBar) follow(ctx context.Context, progress func() schedule.Progress) {
+func (b progressBar) clear() {
+	if b.bar != nil {
+		_ = b.bar.Clear()
+	}
+}
+
+// follow shows one of a driver's sweeps until ctx ends.
+func (b progressBar) follow(ctx context.Context, driver *schedule.Driver, name string) {
+	defer b.clear()
 	for b.bar != nil {
 		select {
 		case <-ctx.Done():
-			_ = b.bar.Clear()
 			return
 		case <-time.After(250 * time.Millisecond):
-			b.show(progress())
+			var p schedule.Progress
+			driver.Do(func(s *schedule.Scheduler) { p = s.Progress(name) })
+			b.show(p.Share, p.Done, p.Points, p.SecondsLeft)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -16,6 +17,7 @@ import (
 	"github.com/hopsweep/hopsweep/internal/report"
 	"github.com/hopsweep/hopsweep/internal/schedule"
 	"github.com/hopsweep/hopsweep/internal/spec"
+	"github.com/hopsweep/hopsweep/internal/store"
 	pb "github.com/hopsweep/hopsweep/proto/hopsweep/v1"
 )
 
@@ -35,6 +37,7 @@ func newRun() *cobra.Command {
 	}
 	model, resources, output := addModelFlags(cmd, spec.Names()...), addMachineFlags(cmd, 75), addOutputFlags(cmd)
 	maxTime := cmd.Flags().Duration("max-time", 0, "stop after this long, such as 90s or 2h, and print what is finished")
+	dir := cmd.Flags().String("data", "", "keep results in this `directory`, and resume from those that it has")
 	dryRun := cmd.Flags().Bool("dry-run", false, "say how many points there are, and about what they cost")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -46,34 +49,48 @@ func newRun() *cobra.Command {
 			return fmt.Errorf("max-time is %s, and must be above 0, such as 90s", *maxTime)
 		}
 		sw, err := model.sweep(cmd, args...)
-		if err = cmp.Or(err, machine.Check(sw.Points...)); err != nil {
+		if err != nil {
+			return err
+		}
+		if err := machine.Check(sw.Points...); err != nil {
 			return err
 		}
 		if *dryRun {
-			return printEstimate(cmd, machine, sw)
+			return printEstimate(cmd, machine, sw.Sweep)
 		}
-		return run(cmd, machine, sw, output, *maxTime)
+		if *dir == "" {
+			return run(cmd, machine, schedule.NewDriver(schedule.New(local.Config, schedule.Records{}, sw.Sweep), nil), sw.Sweep, output, *maxTime)
+		}
+		s, err := store.Open(*dir)
+		if err != nil {
+			return err
+		}
+		defer s.Close()
+		driver, err := local.Resume(s, sw)
+		if err != nil {
+			return err
+		}
+		return errors.Join(run(cmd, machine, driver, sw.Sweep, output, *maxTime), driver.Flush())
 	}
 	return cmd
 }
 
-func run(cmd *cobra.Command, machine local.Machine, sw schedule.Sweep, output *report.Output, maxTime time.Duration) error {
+func run(cmd *cobra.Command, machine local.Machine, driver *schedule.Driver, sw schedule.Sweep, output *report.Output, maxTime time.Duration) error {
 	signalled, stop := untilSignal(cmd.Context())
 	defer stop()
 	ctx, cancel := context.WithTimeout(signalled, cmp.Or(maxTime, math.MaxInt64))
 	defer cancel()
 
-	driver := schedule.NewDriver(schedule.New(local.Config, schedule.Records{}, sw), nil)
-	bar := newProgressBar(cmd.ErrOrStderr())
 	var background sync.WaitGroup
-	background.Go(func() { driver.Run(ctx, func(error) {}) })
+	background.Go(func() { newProgressBar(cmd.ErrOrStderr()).follow(ctx, driver, sw.Name) })
 	background.Go(func() {
-		bar.follow(ctx, func() (p schedule.Progress) {
-			driver.Do(func(s *schedule.Scheduler) { p = s.Progress(sw.Name) })
-			return p
+		driver.Run(ctx, func(err error) {
+			if err != nil {
+				notify(cmd, "Paused: %v", err)
+			}
 		})
 	})
-	outcomes, err := machine.Run(ctx, driver, sw, "local")
+	outcomes, err := machine.Run(ctx, driver, sw, hostname())
 	cancel()
 	background.Wait()
 	if err != nil {

@@ -13,6 +13,9 @@ import (
 // grain is the least work, in terms of a product, that repays waking a thread: about 0.1 ms.
 const grain = 30_000_000
 
+// MaxThreads is the largest crew.
+const MaxThreads = 4096
+
 // A Crew is a number of threads. A nil Crew lends none.
 type Crew struct {
 	size int

@@ -2,7 +2,6 @@ package pattern
 
 import (
 	"crypto/sha256"
-	"encoding/binary"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -24,11 +23,8 @@ func NewFile(name string, set *Set) *File {
 	row := fmt.Appendf(nil, "%d %d\n", set.N, set.M)
 	hash.Write(row)
 	for p := range set.M {
-		row = row[:0]
-		for _, word := range set.Row(p) {
-			row = binary.LittleEndian.AppendUint64(row, word)
-		}
-		hash.Write(row[:(set.N+7)/8])
+		row = set.Row(p).Append(row[:0], set.N)
+		hash.Write(row)
 	}
 	return &File{name, hex.EncodeToString(hash.Sum(nil)), set}
 }

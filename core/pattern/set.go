@@ -2,6 +2,7 @@
 package pattern
 
 import (
+	"encoding/binary"
 	"math/bits"
 
 	"github.com/hopsweep/hopsweep/core/kernel"
@@ -35,6 +36,25 @@ func (b Bits) Signs(n int) []int {
 		signs[i] = 2*int(b.Bit(i)) - 1
 	}
 	return signs
+}
+
+// Append appends the first n neurons in whole bytes, with neuron 0 in the lowest bit.
+func (b Bits) Append(data []byte, n int) []byte {
+	end := len(data) + (n+7)/8
+	for _, word := range b[:(n+63)/64] {
+		data = binary.LittleEndian.AppendUint64(data, word)
+	}
+	return data[:end]
+}
+
+// SetBytes sets n neurons from what Append wrote.
+func (b Bits) SetBytes(data []byte, n int) {
+	for w := range (n + 63) / 64 {
+		var word [8]byte
+		copy(word[:], data[8*w:])
+		b[w] = binary.LittleEndian.Uint64(word[:])
+	}
+	b.Trim(n)
 }
 
 // Distance returns the number of neurons in which two states differ.

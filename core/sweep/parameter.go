@@ -104,6 +104,19 @@ func share(name string, most int64, field func(*Grid) *string, at func(*Point) (
 // Words returns the values of the parameter that are not numbers.
 func (p *Parameter) Words() []string { return p.words }
 
+// Values returns those of a list, as Format gives them.
+func (p *Parameter) Values(list string) (texts []string, err error) {
+	var g Grid
+	*p.Field(&g) = list
+	axes, _, err := g.axes()
+	for _, a := range axes {
+		for _, v := range a.values {
+			texts = append(texts, v.text)
+		}
+	}
+	return texts, err
+}
+
 func (p *Parameter) parse(list string) (runs []run, err error) {
 	for item := range strings.SplitSeq(list, ",") {
 		r := run{word: strings.ToLower(strings.TrimSpace(item)), count: one}

@@ -113,3 +113,35 @@ func TestPossibleTellsRealTalliesFromDamagedOnes(t *testing.T) {
 		}
 	}
 }
+
+func TestKnownAnswersAreTheNaiveModels(t *testing.T) {
+	for _, known := range knownAnswers {
+		if tally := naiveTally(known.point(), 0); tally.BitErrors.Sum != known.bitErrors || tally.Steps != known.steps {
+			t.Errorf("%v should be %d, %d", known, tally.BitErrors.Sum, tally.Steps)
+		}
+	}
+	for _, k := range kernel.Available() {
+		if err := CheckKernel(t.Context(), k); err != nil {
+			t.Error(err)
+		}
+	}
+	knownAnswers[2].steps++
+	defer func() { knownAnswers[2].steps-- }()
+	if CheckKernel(t.Context(), kernel.Best()) == nil {
+		t.Error("a wrong count passes")
+	}
+}
+
+func TestEncodingKeepsEveryCountAndRefusesDamage(t *testing.T) {
+	want := Tally{1, 2, Count{3, Uint128{4, 5}, 6, 7}, Count{8, Uint128{9, math.MaxUint64}, 11, 12}, 13, 14, 15}
+	data := want.Append(nil)
+	var got Tally
+	if err := got.UnmarshalBinary(data); err != nil || got != want {
+		t.Fatalf("got %v, %v", got, err)
+	}
+	for _, damaged := range [][]byte{nil, data[:len(data)-1], append(want.Append(nil), 0), append([]byte{2}, data[1:]...)} {
+		if got.UnmarshalBinary(damaged) == nil {
+			t.Errorf("%v passes", damaged)
+		}
+	}
+}

@@ -168,6 +168,11 @@ func (s Seat) Heard(draining bool) {
 	s.do(func(scheduler *Scheduler, now time.Time) { scheduler.Heard(now, s.id, draining) })
 }
 
+// Crash reports that the process that ran the worker's shards has died.
+func (s Seat) Crash(reason string) {
+	s.do(func(scheduler *Scheduler, now time.Time) { scheduler.Crash(now, s.id, reason) })
+}
+
 // Leave gives the seat up.
 func (s Seat) Leave() {
 	s.do(func(scheduler *Scheduler, now time.Time) {

@@ -71,11 +71,11 @@ func (s *Scheduler) Add(sw Sweep) {
 		}
 		t.bundle.tasks = append(t.bundle.tasks, t)
 	}
-	s.Remove(sw.Name)
-	s.jobs[sw.Name] = j
 	for i := range j.tasks {
 		s.review(j.tasks[i].main)
 	}
+	s.Remove(sw.Name) // only now, so that shards which both want go on
+	s.jobs[sw.Name] = j
 	s.offerAll()
 }
 

@@ -25,7 +25,8 @@ type SpanID struct {
 	First uint64
 }
 
-func (a SpanID) compare(b SpanID) int {
+// Compare orders spans by ledger, and then by trial.
+func (a SpanID) Compare(b SpanID) int {
 	return cmp.Or(bytes.Compare(a.Key[:], b.Key[:]), cmp.Compare(a.Head, b.Head), cmp.Compare(a.First, b.First))
 }
 

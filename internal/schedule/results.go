@@ -39,6 +39,19 @@ func (s *Scheduler) Finish(now time.Time, id string, result Result) {
 	s.offer(w)
 }
 
+// Crash drops a worker whose trials have killed the process that ran them. Any of its shards may be the cause.
+func (s *Scheduler) Crash(now time.Time, id, reason string) {
+	w := s.byID[id]
+	if w == nil {
+		return
+	}
+	w.draining = true
+	for _, sh := range slices.Clone(w.shards) {
+		s.Finish(now, id, Result{sh.id, slices.Repeat([]Part{{Fault: reason}}, len(sh.parts))})
+	}
+	s.Leave(now, id)
+}
+
 func (sh *shard) check(parts []Part) error {
 	if len(parts) != len(sh.parts) {
 		return fmt.Errorf("it has %d parts for %d ranges", len(parts), len(sh.parts))

@@ -108,7 +108,7 @@ func New(config Config, saved Records, sweeps ...Sweep) *Scheduler {
 	for _, sweep := range sweeps {
 		s.Add(sweep)
 	}
-	for _, id := range slices.SortedFunc(maps.Keys(saved.Disputes), SpanID.compare) {
+	for _, id := range slices.SortedFunc(maps.Keys(saved.Disputes), SpanID.Compare) {
 		s.addAudit(s.ledger(id.LedgerID), saved.Disputes[id], 0)
 	}
 	for _, l := range s.ledgers {

@@ -65,6 +65,7 @@ type Progress struct {
 	Running, Stopped bool
 	Points, Done     int
 	Failed, Disputed int
+	Problem          string  // of one such point
 	Trials           uint64  // stored, and wanted
 	Share            float64 // of the expected work that is done
 	SecondsLeft      float64 // expected; under a stopping rule, the most; 0 if unknown
@@ -92,9 +93,9 @@ func (s *Scheduler) Progress(name string) Progress {
 				p.Unfit, p.UnfitBytes = p.Unfit+1, max(p.UnfitBytes, trial.PlanFor(t.point).Bytes(roomiest.Threads))
 			}
 		case t.failed():
-			p.Failed++
+			p.Failed, p.Problem = p.Failed+1, s.Outcome(name, i).Problem
 		case t.dispute() != nil:
-			p.Disputed++
+			p.Disputed, p.Problem = p.Disputed+1, s.Outcome(name, i).Problem
 		default:
 			p.Done++
 		}
@@ -103,8 +104,8 @@ func (s *Scheduler) Progress(name string) Progress {
 	if left > 0 {
 		p.Share = spent / (spent + left)
 	}
-	if threads := s.threadsFor(j); threads > 0 && spent > 0 && p.Running {
-		p.SecondsLeft = left / threads
+	if j.inFlight > 0 && spent > 0 && p.Running {
+		p.SecondsLeft = left / s.threadsFor(j)
 	}
 	return p
 }
@@ -112,10 +113,10 @@ func (s *Scheduler) Progress(name string) Progress {
 // threadsFor returns a sweep's share of all threads.
 func (s *Scheduler) threadsFor(j *job) float64 {
 	all := 0
-	for _, other := range s.jobs {
-		all += other.inFlight
+	for _, w := range s.workers {
+		all += len(w.shards)
 	}
-	return float64(s.threads*j.inFlight) / float64(max(all, 1))
+	return float64(s.threads*j.inFlight) / float64(all)
 }
 
 // A WorkerStatus is what a worker is doing.
@@ -132,6 +133,9 @@ func (s *Scheduler) WorkerStatus(id string) (WorkerStatus, bool) {
 	}
 	return WorkerStatus{}, false
 }
+
+// Workers returns how many have joined.
+func (s *Scheduler) Workers() int { return len(s.workers) }
 
 // Banned returns why each host that is shut out is.
 func (s *Scheduler) Banned() map[string]string { return maps.Clone(s.banned) }

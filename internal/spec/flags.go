@@ -18,7 +18,9 @@ import (
 func Names() (names []string) {
 	fields := (*pb.Spec)(nil).ProtoReflect().Descriptor().Fields()
 	for i := range fields.Len() {
-		names = append(names, string(fields.Get(i).Name()))
+		if name := string(fields.Get(i).Name()); name != "patterns_digest" {
+			names = append(names, name)
+		}
 	}
 	return names
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/hopsweep/hopsweep/core/pattern"
 	"github.com/hopsweep/hopsweep/core/sweep"
+	"github.com/hopsweep/hopsweep/core/trial"
 	"github.com/hopsweep/hopsweep/internal/schedule"
 	pb "github.com/hopsweep/hopsweep/proto/hopsweep/v1"
 )
@@ -35,6 +36,19 @@ func Grid(s *pb.Spec, file *pattern.File) sweep.Grid {
 		*p.Field(&g) = s.ProtoReflect().Get(field(p.Name)).String()
 	}
 	return g
+}
+
+// OfPoint returns the spec that has one point.
+func OfPoint(point *trial.Point) *pb.Spec {
+	g, s := (&sweep.Point{Point: *point}).Grid(), &pb.Spec{Seed: &point.Seed}
+	for i := range sweep.Parameters {
+		p := &sweep.Parameters[i]
+		s.ProtoReflect().Set(field(p.Name), protoreflect.ValueOfString(*p.Field(&g)))
+	}
+	if point.Patterns != nil {
+		s.PatternsDigest = point.Patterns.Digest
+	}
+	return s
 }
 
 // Resolve returns the sweep of a spec, and a notice if some combinations are left out.

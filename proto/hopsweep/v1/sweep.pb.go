@@ -59,6 +59,8 @@ type Spec struct {
 	Cycles string `protobuf:"bytes,15,opt,name=cycles,proto3" json:"cycles,omitempty"`
 	// a file with a pattern on each row, which implies the family file
 	Patterns string `protobuf:"bytes,40,opt,name=patterns,proto3" json:"patterns,omitempty"`
+	// In the API, the digest from UploadPatterns. There, patterns is only a label.
+	PatternsDigest string `protobuf:"bytes,41,opt,name=patterns_digest,proto3" json:"patterns_digest,omitempty"`
 	// the seed of all random numbers (default 1)
 	Seed *uint64 `protobuf:"varint,42,opt,name=seed,proto3,oneof" json:"seed,omitempty"`
 	// trials per point; with a stopping rule, the most (default 100)
@@ -209,6 +211,13 @@ func (x *Spec) GetCycles() string {
 func (x *Spec) GetPatterns() string {
 	if x != nil {
 		return x.Patterns
+	}
+	return ""
+}
+
+func (x *Spec) GetPatternsDigest() string {
+	if x != nil {
+		return x.PatternsDigest
 	}
 	return ""
 }
@@ -607,7 +616,7 @@ var File_hopsweep_v1_sweep_proto protoreflect.FileDescriptor
 
 const file_hopsweep_v1_sweep_proto_rawDesc = "" +
 	"\n" +
-	"\x17hopsweep/v1/sweep.proto\x12\vhopsweep.v1\"\xab\x04\n" +
+	"\x17hopsweep/v1/sweep.proto\x12\vhopsweep.v1\"\xd5\x04\n" +
 	"\x04Spec\x12\x16\n" +
 	"\x06family\x18\x01 \x01(\tR\x06family\x12\f\n" +
 	"\x01n\x18\x02 \x01(\tR\x01n\x12\f\n" +
@@ -625,7 +634,8 @@ const file_hopsweep_v1_sweep_proto_rawDesc = "" +
 	"\x06probes\x18\r \x01(\tR\x06probes\x12 \n" +
 	"\vmin_overlap\x18\x0e \x01(\tR\vmin_overlap\x12\x16\n" +
 	"\x06cycles\x18\x0f \x01(\tR\x06cycles\x12\x1a\n" +
-	"\bpatterns\x18( \x01(\tR\bpatterns\x12\x17\n" +
+	"\bpatterns\x18( \x01(\tR\bpatterns\x12(\n" +
+	"\x0fpatterns_digest\x18) \x01(\tR\x0fpatterns_digest\x12\x17\n" +
 	"\x04seed\x18* \x01(\x04H\x00R\x04seed\x88\x01\x01\x12\x1b\n" +
 	"\x06trials\x18+ \x01(\x04H\x01R\x06trials\x88\x01\x01\x12'\n" +
 	"\fmin_failures\x18, \x01(\x04H\x02R\fmin_failures\x88\x01\x01\x12!\n" +

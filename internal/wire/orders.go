@@ -1,0 +1,99 @@
+// Package wire turns orders, results and patterns into their messages, and back.
+package wire
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/hopsweep/hopsweep/core/pattern"
+	"github.com/hopsweep/hopsweep/core/trial"
+	"github.com/hopsweep/hopsweep/internal/schedule"
+	"github.com/hopsweep/hopsweep/internal/spec"
+	pb "github.com/hopsweep/hopsweep/proto/hopsweep/v1"
+)
+
+// EncodeOrder returns an order's message, and the files that its points need.
+func EncodeOrder(order *schedule.Order) (*pb.Order, []*pattern.File) {
+	message := &pb.Order{Id: order.ID, Limit: int64(order.Limit), Ranges: make([]*pb.Range, len(order.Shard))}
+	var files []*pattern.File
+	indices := map[*trial.Point]uint32{}
+	for i, trials := range order.Shard {
+		r := &pb.Range{First: trials.First, Count: trials.Count}
+		for _, p := range trials.Points {
+			if _, ok := indices[p]; !ok {
+				indices[p] = uint32(len(message.Points))
+				message.Points = append(message.Points, spec.OfPoint(p))
+				if p.Patterns != nil {
+					files = append(files, p.Patterns)
+				}
+			}
+			r.Points = append(r.Points, indices[p])
+		}
+		message.Ranges[i] = r
+	}
+	return message, files
+}
+
+// DecodeOrder returns the order of a message, given files by their digests.
+func DecodeOrder(message *pb.Order, files map[string]*pattern.File) (*schedule.Order, error) {
+	points := make([]*trial.Point, len(message.GetPoints()))
+	for i, s := range message.GetPoints() {
+		if len(s.ProtoReflect().GetUnknown()) > 0 {
+			return nil, errors.New("a point has a parameter that this version of hopsweep lacks: upgrade the worker")
+		}
+		grid, _, err := spec.Grid(s, files[s.GetPatternsDigest()]).Expand()
+		if err != nil {
+			return nil, err
+		}
+		points[i] = &grid[0].Point
+	}
+	order := &schedule.Order{ID: message.GetId(), Limit: time.Duration(message.GetLimit())}
+	for _, r := range message.GetRanges() {
+		trials := trial.Range{First: r.GetFirst(), Count: r.GetCount()}
+		for _, index := range r.GetPoints() {
+			if int(index) >= len(points) {
+				return nil, fmt.Errorf("a range has point %d of %d", index, len(points))
+			}
+			trials.Points = append(trials.Points, points[index])
+		}
+		order.Shard = append(order.Shard, trials)
+	}
+	return order, nil
+}
+
+// EncodeResult returns a result's message.
+func EncodeResult(result schedule.Result) *pb.WorkRequest {
+	message := &pb.Result{Id: result.ID}
+	for _, part := range result.Parts {
+		encoded := &pb.Part{Elapsed: int64(part.Elapsed), Fault: part.Fault}
+		for i := range part.Tallies {
+			encoded.Tallies = append(encoded.Tallies, part.Tallies[i].Append(nil))
+		}
+		message.Parts = append(message.Parts, encoded)
+	}
+	return &pb.WorkRequest{Message: &pb.WorkRequest_Result{Result: message}}
+}
+
+// DecodeResult returns the result of a message.
+func DecodeResult(message *pb.Result) (schedule.Result, error) {
+	result := schedule.Result{ID: message.GetId()}
+	room := schedule.MaxTallies
+	for _, encoded := range message.GetParts() {
+		if room -= max(1, len(encoded.GetTallies())); room < 0 {
+			return result, fmt.Errorf("it has more than %d tallies", schedule.MaxTallies)
+		}
+		part := schedule.Part{Tallies: make([]trial.Tally, len(encoded.GetTallies())), Elapsed: time.Duration(encoded.GetElapsed()), Fault: Brief(encoded.GetFault())}
+		for i, data := range encoded.GetTallies() {
+			if err := part.Tallies[i].UnmarshalBinary(data); err != nil {
+				return result, err
+			}
+		}
+		result.Parts = append(result.Parts, part)
+	}
+	return result, nil
+}
+
+// Brief cuts a worker's text to a size that every row of a page can carry.
+func Brief(text string) string { return strings.ToValidUTF8(text[:min(len(text), 200)], "") }
