@@ -38,24 +38,3 @@ func TestAHelpersPanicReachesTheCaller(t *testing.T) {
 		}
 	})
 }
-
-func TestAPartnerTakesEachHalfOnceAndComesBack(t *testing.T) {
-	c := New(2)
-	if err := c.Acquire(t.Context()); err != nil {
-		t.Fatal(err)
-	}
-	p := c.Partner(2 * grain)
-	if p == nil || c.Partner(2*grain) != nil {
-		t.Fatal("a crew of two has just one thread to lend")
-	}
-	var calls [2]int
-	for round := 1; round <= 20_000; round++ {
-		if p.Halve(func(half int) { calls[half]++ }); calls != [2]int{round, round} {
-			t.Fatalf("after round %d the halves ran %v times", round, calls)
-		}
-	}
-	p.Release()
-	if err := c.Acquire(t.Context()); err != nil {
-		t.Fatal(err)
-	}
-}

@@ -1,7 +1,6 @@
 package recall
 
 import (
-	"github.com/hopsweep/hopsweep/core/crew"
 	"github.com/hopsweep/hopsweep/core/kernel"
 	"github.com/hopsweep/hopsweep/core/pattern"
 )
@@ -34,8 +33,7 @@ type Reader interface {
 	// starts at position first of order. A nil order is index order. A field
 	// includes the diagonal, is less the floor of the threshold, and may be cut
 	// to a size that flips within the block cannot undo. The caller must not change them.
-	// The partner may be nil.
-	Fields(first int, order []uint32, probes []int, partner *crew.Partner) [][]int32
+	Fields(first int, order []uint32, probes []int) [][]int32
 	// Couplings returns those of the last block read. Rows may be missing.
 	Couplings() *kernel.Couplings
 	// Couple makes the row of position i ready.

@@ -79,7 +79,7 @@ func (b *Batch) Run(ctx context.Context, d Dynamics, stream random.Stream, count
 	for i := range count {
 		b.live = append(b.live, i)
 	}
-	b.splitLive(count, func(reader Reader, _ *hand, probes []int) {
+	b.splitLive(func(reader Reader, _ *hand, probes []int) {
 		for _, i := range probes {
 			p := &b.probes[i]
 			p.End, p.unseen = Unsettled, p.unseen[:0]
@@ -124,14 +124,12 @@ func (p *Probe) repeats(step int, d Dynamics) bool {
 	return p.End != Unsettled
 }
 
-// splitLive shares the live probes between threads, in no more than that many groups.
-func (b *Batch) splitLive(groups int, do func(reader Reader, h *hand, probes []int)) {
-	live := len(b.live)
-	groups = max(1, min(groups, live))
-	b.threads.Split(groups, b.network.Terms()*int64(live)/int64(groups), func(i, first, end int) {
+// splitLive shares the live probes between threads.
+func (b *Batch) splitLive(do func(reader Reader, h *hand, probes []int)) {
+	b.threads.Split(len(b.live), b.network.Terms(), func(i, first, end int) {
 		if b.hands[i] == nil {
 			b.hands[i] = new(hand)
 		}
-		do(b.network.Reader(i), b.hands[i], b.live[first*live/groups:end*live/groups])
+		do(b.network.Reader(i), b.hands[i], b.live[first:end])
 	})
 }

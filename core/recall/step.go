@@ -5,14 +5,13 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/hopsweep/hopsweep/core/crew"
 	"github.com/hopsweep/hopsweep/core/kernel"
 	"github.com/hopsweep/hopsweep/core/pattern"
 )
 
 // stepAtOnce updates every neuron from the state before the step.
 func (b *Batch) stepAtOnce(ctx context.Context) {
-	b.splitLive(len(b.live), func(reader Reader, h *hand, probes []int) {
+	b.splitLive(func(reader Reader, h *hand, probes []int) {
 		h.flips = slices.Grow(h.flips[:0], b.n)
 		for _, i := range probes {
 			reader.Observe(i, b.probes[i].lastFlips(h.flips))
@@ -22,7 +21,7 @@ func (b *Batch) stepAtOnce(ctx context.Context) {
 	b.threads.Split(blocks, b.network.Terms()*int64(len(b.live))/int64(blocks), func(hand, firstBlock, endBlock int) {
 		reader := b.network.Reader(hand)
 		for first := firstBlock * b.block; first < endBlock*b.block && ctx.Err() == nil; first += b.block {
-			for j, fields := range reader.Fields(first, nil, b.live, nil) {
+			for j, fields := range reader.Fields(first, nil, b.live) {
 				b.kernel.Decide(fields, b.probes[b.live[j]].State[first/64:][:len(fields)/64], b.limits)
 			}
 		}
@@ -43,23 +42,14 @@ func (p *Probe) lastFlips(flips []kernel.Flip) []kernel.Flip {
 	return flips
 }
 
-const smallGroup = 12
-
 // stepInOrder updates one neuron at a time. A nil order is index order.
 func (b *Batch) stepInOrder(ctx context.Context, order []uint32) {
-	// Each group of probes reads all the weights. For a small group that is most of its work, and a partner takes half.
-	groups := max(b.threads.Size()/2, len(b.live)/smallGroup)
-	b.splitLive(groups, func(reader Reader, h *hand, probes []int) {
-		var partner *crew.Partner
-		if b.block > kernel.TileNeurons {
-			partner = b.threads.Partner(b.network.Terms() * int64(len(probes)))
-			defer partner.Release()
-		}
+	b.splitLive(func(reader Reader, h *hand, probes []int) {
 		for first := 0; first < b.n && ctx.Err() == nil; first += b.block {
 			for _, i := range probes {
 				reader.Observe(i, b.probes[i].unseen)
 			}
-			for j, fields := range reader.Fields(first, order, probes, partner) {
+			for j, fields := range reader.Fields(first, order, probes) {
 				b.updateBlock(reader, h, &b.probes[probes[j]], first, order, fields)
 			}
 		}

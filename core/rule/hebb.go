@@ -70,7 +70,7 @@ func (h *hebb) Store(patterns *pattern.Set) {
 				h.kernel.Transpose(h.columns[first*h.columnWords+p/64:], h.columnWords, rows[p*rowWords+first/64:], rowWords)
 			}
 			if h.keepsTiles {
-				h.reader(hand).pack(h.tiles[h.tilesBytes(first):], first, min(kernel.StripNeurons, h.neurons-first), nil, 0)
+				h.reader(hand).pack(h.tiles[h.tilesBytes(first):], first, min(kernel.StripNeurons, h.neurons-first), nil)
 			}
 		}
 	})

@@ -1,7 +1,6 @@
 package rule
 
 import (
-	"github.com/hopsweep/hopsweep/core/crew"
 	"github.com/hopsweep/hopsweep/core/kernel"
 	"github.com/hopsweep/hopsweep/core/recall"
 )
@@ -17,29 +16,18 @@ type reader struct {
 	within      couplings
 
 	// The rest is scratch memory.
-	packed       []byte
-	shuffled     couplings
-	scratch      []int32
-	result       [][]int32
-	narrow, wide []sum // by whether they fit in 32 bits
-	addHalf      func(half int)
-	lanes        [2][kernel.TileNeurons]uint32
-	flips        [2 * recall.MaxBlock]kernel.Flip
-	signs        [cachedChunks]kernel.Table
-}
-
-// A sum is a probe, and where its fields for the block go.
-type sum struct {
-	*overlaps
-	to []int32
+	packed   []byte
+	shuffled couplings
+	scratch  []int32
+	result   [][]int32
+	narrow   []int
+	lanes    [kernel.TileNeurons]uint32
+	flips    [2 * recall.MaxBlock]kernel.Flip
+	signs    [cachedChunks]kernel.Table
 }
 
 func newReader(h *hebb) *reader {
 	r := &reader{hebb: h, scratch: make([]int32, h.Batch*h.largestBlock())}
-	r.addHalf = func(half int) {
-		cuts := [...]int{0, kernel.Pad(r.size/2, kernel.TileNeurons), r.size}
-		r.addNarrow(cuts[half], cuts[half+1], half)
-	}
 	if h.Shuffled || !h.keepsTiles {
 		r.packed = make([]byte, h.tilesBytes(h.largestBlock()))
 	}
@@ -57,20 +45,22 @@ func (r *reader) neuronAt(position int, order []uint32) uint32 {
 	return order[position]
 }
 
-func (r *reader) pack(tiles []byte, first, size int, order []uint32, half int) {
-	lanes := &r.lanes[half]
+func (r *reader) pack(tiles []byte, first, size int, order []uint32) {
 	for at := 0; at < size; at += kernel.TileNeurons {
-		for lane := range lanes {
-			lanes[lane] = r.neuronAt(first+at+lane, order)
+		for lane := range r.lanes {
+			r.lanes[lane] = r.neuronAt(first+at+lane, order)
 		}
-		r.kernel.Pack(tiles[r.tilesBytes(at):], r.columns, r.columnWords, lanes)
+		r.kernel.Pack(tiles[r.tilesBytes(at):], r.columns, r.columnWords, &r.lanes)
 	}
 }
 
-func (r *reader) Fields(first int, order []uint32, probes []int, partner *crew.Partner) [][]int32 {
+func (r *reader) Fields(first int, order []uint32, probes []int) [][]int32 {
 	r.first, r.size, r.order = first, min(r.block, r.neurons-first), order
-	if r.blockTiles = r.packed; !r.mustPack() {
+	if r.keepsTiles && order == nil {
 		r.blockTiles = r.tiles[r.tilesBytes(first):]
+	} else {
+		r.blockTiles = r.packed
+		r.pack(r.packed, first, r.size, order)
 	}
 	if order != nil {
 		r.shuffled.forget()
@@ -79,54 +69,36 @@ func (r *reader) Fields(first int, order []uint32, probes []int, partner *crew.P
 		r.within = r.couplings.from(first)
 	}
 
-	r.result, r.narrow, r.wide = r.result[:0], r.narrow[:0], r.wide[:0]
+	r.result, r.narrow = r.result[:0], r.narrow[:0]
 	for j, probe := range probes {
-		sum := sum{&r.probes[probe], r.scratch[j*r.size:][:r.size]}
+		o, fields := &r.probes[probe], r.scratch[j*r.size:][:r.size]
 		switch {
 		case r.incremental:
-			sum.to = sum.fields[first:][:r.size]
-			r.narrow = append(r.narrow, sum)
-		case sum.bound()+max(r.origin, -r.origin) < fieldLimit:
-			copy(sum.to, r.blank)
-			r.narrow = append(r.narrow, sum)
+			fields, r.narrow = o.fields[first:][:r.size], append(r.narrow, j)
+		case o.bound()+max(r.origin, -r.origin) < fieldLimit:
+			copy(fields, r.blank)
+			r.narrow = append(r.narrow, j)
 		default:
-			r.wide = append(r.wide, sum)
+			r.wideFields(fields, o)
 		}
-		r.result = append(r.result, sum.to)
+		r.result = append(r.result, fields)
 	}
 
-	if partner == nil {
-		r.addNarrow(0, r.size, 0)
-	} else {
-		partner.Halve(r.addHalf)
-	}
-	for _, sum := range r.wide {
-		r.wideFields(sum.to, sum.overlaps)
-	}
-	return r.result
-}
-
-func (r *reader) mustPack() bool { return !r.keepsTiles || r.order != nil }
-
-// addNarrow adds what is pending to the fields of some of the block's tiles.
-func (r *reader) addNarrow(from, to, half int) {
-	if r.mustPack() {
-		r.pack(r.packed[r.tilesBytes(from):], r.first+from, to-from, r.order, half)
-	}
 	// Every probe reads a cache's worth of tiles before any moves on.
 	strip := cachedChunks / r.panelChunks * kernel.TileNeurons
-	for at := from; at < to; at += strip {
-		end := min(at+strip, to)
+	for at := 0; at < r.size; at += strip {
+		end := min(at+strip, r.size)
 		for panel := range r.panels {
 			tiles := r.panelTiles(at, panel)
-			for _, sum := range r.narrow {
-				planes := sum.panels[panel]
+			for _, j := range r.narrow {
+				planes := r.probes[probes[j]].panels[panel]
 				for i := range planes {
-					r.kernel.Lookup(sum.to[at:end], tiles, r.tileBytes, &planes[i])
+					r.kernel.Lookup(r.result[j][at:end], tiles, r.tileBytes, &planes[i])
 				}
 			}
 		}
 	}
+	return r.result
 }
 
 // panelTiles returns the block's tiles, from a position and a panel on.

@@ -145,11 +145,11 @@ func TestSumsPastSixteenAndThirtyTwoBits(t *testing.T) {
 // The network is large enough to be shared, to have many panels, and to need three planes.
 func TestThreadsShareATrialWithoutChangingIt(t *testing.T) {
 	t.Parallel()
-	for i := range 2 * len(updates) {
-		p, update := NewPoint(2500, 700), updates[i/2]
+	for _, update := range updates {
+		p := NewPoint(2500, 700)
 		p.Update, p.MaxSteps, p.Flips, p.Probes = update, 6, 200, 150
-		if i%2 == 1 { // few enough probes for threads to work in pairs
-			p.N, p.M, p.Probes = 4200, 1500, 20
+		if testing.Short() {
+			p.Probes = 40
 		}
 		want, err := Run(t.Context(), p, 1)
 		if err != nil {
