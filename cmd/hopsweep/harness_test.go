@@ -68,7 +68,7 @@ func startUnder(t testing.TB, wrapper []string, line string) *process {
 		close(p.ended)
 	}()
 	t.Cleanup(func() {
-		if p.kill(); t.Failed() {
+		if p.kill(); t.Failed() && p.stderr.String() != "" {
 			t.Logf("hopsweep %s\n%s", line, p.stderr.String())
 		}
 	})

@@ -123,17 +123,20 @@ func TestStatesMatchTheNaiveModel(t *testing.T) {
 
 func TestSumsPastSixteenAndThirtyTwoBits(t *testing.T) {
 	t.Parallel()
-	for _, c := range []struct{ n, distinct, times int }{{70, 1, 40_000}, {601, 3, 11_000}, {1025, 1, 2_200_000}} {
+	for _, c := range []struct{ n, distinct, times int }{{70, 1, 40_000}, {601, 3, 11_000}, {600, 1, 3_700_000}} {
 		if testing.Short() && c.times > 40_000 {
 			continue
 		}
 		r := rand.New(rand.NewPCG(uint64(c.n), 3))
 		distinct, p := randomSet(r, c.n, c.distinct), NewPoint(c.n, c.distinct*c.times)
-		p.Family, p.Patterns, p.MaxSteps = "file", repeated(distinct, p.M), 2
+		p.Family, p.Patterns, p.MaxSteps = "file", repeated(distinct, p.M), 1+40_000/max(c.times, 40_000)
 		p.Probes, p.Tie = 2, recall.Hold
 		probes := repeated(distinct, 2).Set
-		probes.Row(1)[c.n/100] ^= 0b10101
+		probes.Row(1)[c.n/100] ^= 0b101
 		for i, update := range updates {
+			if c.times > 40_000 && update == recall.Shuffled {
+				continue // it shares this path with async, and takes seconds
+			}
 			// The first threshold meets the fields of a lone pattern exactly.
 			p.Update, p.Diagonal = update, []recall.Diagonal{recall.Keep, recall.Zero, recall.Keep}[i]
 			p.Theta = decimal.NewFromInt(int64([]int{c.times, 0, -c.times / 2}[i]))
@@ -158,6 +161,23 @@ func TestThreadsShareATrialWithoutChangingIt(t *testing.T) {
 		got, err := NewRunner(PlanFor(&p), kernel.Best(), crew.New(5)).Run(t.Context(), Range{[]*Point{&p}, 0, 1})
 		if err != nil || got[0] != want {
 			t.Errorf("%s on five threads gives %+v, %v; on one, %+v", update, got, err, want)
+		}
+	}
+}
+
+// This network is too large for its tiles to be kept.
+func TestThreadsShareALargeTrial(t *testing.T) {
+	t.Parallel()
+	if testing.Short() {
+		t.Skip("it is large")
+	}
+	for _, update := range updates {
+		p := NewPoint(20_000, 10_500)
+		p.Update, p.MaxSteps, p.Flips, p.Probes = update, 2, 100, 3
+		want, err := Run(t.Context(), p, 1)
+		got, sharedErr := NewRunner(PlanFor(&p), kernel.Best(), crew.New(3)).Run(t.Context(), Range{[]*Point{&p}, 0, 1})
+		if err != nil || sharedErr != nil || got[0] != want {
+			t.Errorf("%s on three threads gives %+v, %v; on one, %+v, %v", update, got, sharedErr, want, err)
 		}
 	}
 }

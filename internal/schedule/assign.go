@@ -137,7 +137,7 @@ func (s *Scheduler) cut(j *job, w *worker) (sh shard, wait bool) {
 			}
 
 			end := min(leader.horizon(), l.cutAfter(gap.first))
-			place := l.place(gap.first, end, uint64(max(1, min((budget-sh.seconds)/each, 1e15))), w.Host)
+			place := l.place(gap, end, uint64(max(1, min((budget-sh.seconds)/each, 1e15))), w.Host)
 			p.First, p.Count = place.first, place.end-place.first
 			p.dropTaken()
 			sh.add(p, w.Host, bytes, each*float64(p.Count))

@@ -13,8 +13,8 @@ import (
 const auditEvery = 100
 
 type host struct {
-	owed    time.Duration // work that is due to be audited
-	pending int           // audits that wait for a second host
+	owed    float64 // seconds of work that is due to be audited
+	pending int     // audits that wait for a second host
 }
 
 // An audit collects counts of the same trials from different hosts, until two agree.
@@ -44,23 +44,18 @@ func (s *Scheduler) host(name string) *host {
 
 // dueAudit reports whether a result is one to run again.
 func (s *Scheduler) dueAudit(name string, parts []Part) bool {
-	var elapsed time.Duration
-	for _, p := range parts {
-		if len(p.Tallies) > 0 {
-			elapsed += p.Elapsed
-		}
-	}
 	h := s.host(name)
-	if h.owed += elapsed / auditEvery; h.owed < 0 || h.pending > 0 {
-		return false
+	due := h.owed >= 0 && h.pending == 0
+	for _, p := range parts {
+		h.owed += p.Elapsed.Seconds() / auditEvery
 	}
-	h.owed -= elapsed
-	return true
+	return due
 }
 
 func (s *Scheduler) addAudit(l *ledger, opinions []Span, seconds float64) {
 	a := &audit{ledger: l, seconds: seconds, since: s.now}
 	s.audits = append(s.audits, a)
+	s.host(opinions[0].Host).owed -= seconds
 	s.setOpinions(a, opinions)
 }
 
@@ -68,23 +63,35 @@ func (s *Scheduler) addAudit(l *ledger, opinions []Span, seconds float64) {
 func (s *Scheduler) setOpinions(a *audit, opinions []Span) {
 	if len(a.opinions) == 1 {
 		s.host(a.opinions[0].Host).pending--
-	} else if len(a.opinions) > 1 {
-		s.changes.Disputes[a.id()] = nil
-		a.ledger.disputes = slices.DeleteFunc(a.ledger.disputes, func(other *audit) bool { return other == a })
 	}
-	a.opinions, a.closed, s.fresh = opinions, len(opinions) == 0, true
-	if len(a.opinions) == 1 {
-		s.host(a.opinions[0].Host).pending++
-	} else if len(a.opinions) > 1 {
-		s.changes.Disputes[a.id()] = opinions
+	if len(a.opinions) > 0 {
+		s.changes.Audits[a.id()] = nil
+	}
+	a.ledger.disputes = slices.DeleteFunc(a.ledger.disputes, func(other *audit) bool { return other == a })
+
+	if a.opinions, a.closed = opinions, len(opinions) == 0; a.closed {
+		return
+	}
+	if s.changes.Audits[a.id()], s.fresh = opinions, true; len(opinions) == 1 {
+		s.host(opinions[0].Host).pending++
+	} else {
 		a.ledger.disputes = append(a.ledger.disputes, a)
 	}
 }
 
+// abandon closes an audit with no verdict, so its host's next shard takes its place.
+func (s *Scheduler) abandon(a *audit) {
+	for _, opinion := range a.opinions {
+		s.host(opinion.Host).owed = 0
+	}
+	s.setOpinions(a, nil)
+}
+
+// closeAudits abandons some audits, and drops all that are closed.
 func (s *Scheduler) closeAudits(which func(*audit) bool) {
 	s.audits = slices.DeleteFunc(s.audits, func(a *audit) bool {
 		if !a.closed && which(a) {
-			s.setOpinions(a, nil)
+			s.abandon(a)
 		}
 		return a.closed
 	})
@@ -119,7 +126,7 @@ func (s *Scheduler) judge(host string, sh *shard, parts []Part) {
 			continue
 		}
 		if got.Fault != "" && len(a.opinions) == 1 { // it might crash every worker in turn
-			s.setOpinions(a, nil)
+			s.abandon(a)
 		}
 		if len(got.Tallies) == 0 || got.Tallies[0].Trials < p.Count {
 			continue

@@ -179,12 +179,13 @@ func (l *ledger) firstGap(first, end uint64) (stretch, bool) {
 	return stretch{}, false
 }
 
-// place chooses up to count trials for a host, from a gap up to the next cut.
+// place chooses up to count trials for a host, from the first gap up to end.
 // A host goes on from where it left off, and else starts far from the others.
 // Its spans then join, so that a ledger stays small however long a sweep runs.
-func (l *ledger) place(first, end, count uint64, host string) stretch {
+func (l *ledger) place(first stretch, end, count uint64, host string) stretch {
 	var best stretch
-	for gap := range l.gaps(first, end) {
+	for gap := range l.gaps(first.first, end) {
+		gap.host = cmp.Or(gap.host, first.host)
 		if gap.host == host {
 			best = gap
 			break

@@ -50,9 +50,9 @@ type Message struct {
 
 // Records is what outlives a scheduler. Among changes, a nil value is a deletion.
 type Records struct {
-	Spans    map[SpanID]*Span
-	Disputes map[SpanID][]Span // the same trials, as different hosts counted them
-	Banned   map[string]string // why each host is shut out
+	Spans  map[SpanID]*Span
+	Audits map[SpanID][]Span // some trials, as each host counted them, until two agree
+	Banned map[string]string // why each host is shut out
 }
 
 // NewRecords returns empty records.
@@ -61,12 +61,12 @@ func NewRecords() Records {
 }
 
 // Len returns the number of records.
-func (r Records) Len() int { return len(r.Spans) + len(r.Disputes) + len(r.Banned) }
+func (r Records) Len() int { return len(r.Spans) + len(r.Audits) + len(r.Banned) }
 
 // Update lays newer records over r.
 func (r Records) Update(newer Records) {
 	maps.Copy(r.Spans, newer.Spans)
-	maps.Copy(r.Disputes, newer.Disputes)
+	maps.Copy(r.Audits, newer.Audits)
 	maps.Copy(r.Banned, newer.Banned)
 }
 
@@ -108,8 +108,8 @@ func New(config Config, saved Records, sweeps ...Sweep) *Scheduler {
 	for _, sweep := range sweeps {
 		s.Add(sweep)
 	}
-	for _, id := range slices.SortedFunc(maps.Keys(saved.Disputes), SpanID.Compare) {
-		s.addAudit(s.ledger(id.LedgerID), saved.Disputes[id], 0)
+	for _, id := range slices.SortedFunc(maps.Keys(saved.Audits), SpanID.Compare) {
+		s.addAudit(s.ledger(id.LedgerID), saved.Audits[id], 0)
 	}
 	for _, l := range s.ledgers {
 		s.dropIfUnused(l)

@@ -24,7 +24,7 @@ func (s *Store) Commit(changes schedule.Records) error {
 				}
 				return encode(*span)
 			}),
-			putAll(tx.Bucket(disputesBucket), changes.Disputes, func(spans []schedule.Span) []byte { return encode(spans...) }))
+			putAll(tx.Bucket(auditsBucket), changes.Audits, func(spans []schedule.Span) []byte { return encode(spans...) }))
 		for host, reason := range changes.Banned {
 			err = errors.Join(err, tx.Bucket(bannedBucket).Put([]byte(host), []byte(reason)))
 		}
@@ -89,9 +89,9 @@ func loadRecords(tx *bbolt.Tx) (schedule.Records, error) {
 			}
 			return err
 		}),
-		tx.Bucket(disputesBucket).ForEach(func(key, value []byte) error {
+		tx.Bucket(auditsBucket).ForEach(func(key, value []byte) error {
 			id, spans, err := decode(key, value)
-			records.Disputes[id] = spans
+			records.Audits[id] = spans
 			return err
 		}),
 		tx.Bucket(bannedBucket).ForEach(func(host, reason []byte) error {

@@ -26,7 +26,7 @@ var (
 	sweepsBucket   = []byte("sweeps")
 	patternsBucket = []byte("patterns")
 	spansBucket    = []byte("spans")
-	disputesBucket = []byte("disputes")
+	auditsBucket   = []byte("audits")
 	bannedBucket   = []byte("banned")
 
 	versionKey = []byte("version")
@@ -67,7 +67,7 @@ func (s *Store) prepare() error {
 		return fmt.Errorf("%s has format %s, from a newer hopsweep, and this one reads format %d: upgrade hopsweep", s.db.Path(), version, Version)
 	}
 	return s.update(func(tx *bbolt.Tx) error {
-		for _, name := range [][]byte{metaBucket, sweepsBucket, patternsBucket, spansBucket, disputesBucket, bannedBucket} {
+		for _, name := range [][]byte{metaBucket, sweepsBucket, patternsBucket, spansBucket, auditsBucket, bannedBucket} {
 			if _, err := tx.CreateBucket(name); err != nil {
 				return err
 			}
