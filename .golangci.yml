@@ -1,4 +1,6 @@
 version: "2"
+run:
+  build-tags: [faults]
 linters:
   default: standard
   enable: [bodyclose, copyloopvar, errorlint, exhaustive, gocritic, misspell, modernize, nilerr, revive, unconvert, unparam, usetesting]

@@ -45,7 +45,7 @@ func newNetwork(t *testing.T, count int) (machines [][]string) {
 	for i := 1; i <= count; i++ {
 		machine, name := newMachine(t)
 		shell(t, machine, `ip link add docker0 up type bridge; ip addr add 172.17.0.1/16 dev docker0
-			ip link add a up master docker0 type veth peer name b; ip link set b up`)
+			ip link add name inner up master docker0 type veth peer name outer; ip link set dev outer up`)
 		shell(t, hub, fmt.Sprintf("ip link add port%d up master hub type veth peer name lan netns %s", i, name))
 		shell(t, machine, fmt.Sprintf("ip addr add 10.77.0.%d/24 dev lan; ip link set lan up", i))
 		machines = append(machines, machine)
