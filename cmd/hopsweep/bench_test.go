@@ -22,7 +22,7 @@ func timed(run func()) float64 {
 }
 
 func BenchmarkWorkersBesideRun(b *testing.B) {
-	const sweep = " --n 2000 --load 0.12:0.15:0.01 --noise 0.05,0.1 --trials 150"
+	const sweep = " --n 2000 --load 0.12:0.15:0.01 --noise 0.05,0.1 --trials 500"
 	onWorkers := func(flags ...string) float64 {
 		l := newLab(b)
 		for _, f := range flags {
@@ -80,7 +80,7 @@ func BenchmarkCoordinator(b *testing.B) {
 	for _, load := range []struct {
 		workers int
 		each    time.Duration
-	}{{25, 10 * time.Millisecond}, {1000, time.Second}} {
+	}{{25, 10 * time.Millisecond}, {100, 10 * time.Millisecond}, {1000, time.Second}} {
 		b.Run(fmt.Sprintf("%d-workers-%v", load.workers, load.each), func(b *testing.B) {
 			l, c := newLab(b), &crowd{}
 			l.client("submit --name s --n 1000 --load 0.1:0.19:0.01 --trials 1e12").output()

@@ -103,7 +103,8 @@ func (s *Scheduler) issue(w *worker, sh shard) bool {
 		order.Shard[i] = sh.parts[i].Range
 	}
 	if j := sh.job; j != nil {
-		j.inFlight, j.servedAt, order.Limit = j.inFlight+1, sh.id, 2*s.config.ShardTime
+		j.inFlight, j.servedAt = j.inFlight+1, sh.id
+		order.Limit = max(time.Duration(1.5e9*min(sh.seconds, s.config.ShardTime.Seconds())), s.config.ShardTime/20)
 	}
 	w.shards, w.bytes, w.served = append(w.shards, &sh), w.bytes+sh.bytes, true
 	s.messages = append(s.messages, Message{Worker: w.ID, Order: order})
@@ -208,11 +209,11 @@ func (p *part) seconds() (sum float64) {
 }
 
 // budget returns the seconds that a shard should take. Shards shrink towards the
-// end of a sweep, so that threads finish together. A worker's first is short,
-// so that its audit comes back soon.
+// end of a sweep, so that threads finish together. A worker's first is short, so
+// that its audit comes back soon, and so is a bundle's, whose pace is only a guess.
 func (s *Scheduler) budget(t *task, each float64, w *worker) float64 {
 	usual := s.config.ShardTime.Seconds()
-	if !w.served {
+	if !w.served || t.bundle.pace == 0 {
 		usual /= 10
 	}
 	left := each * float64(t.horizon()-min(t.horizon(), t.main.taken(t.judged.Trials))) * float64(len(t.job.queue))
