@@ -19,7 +19,7 @@ import (
 	pb "github.com/hopsweep/hopsweep/proto/hopsweep/v1"
 )
 
-var pace = schedule.Config{ShardTime: time.Second, Lease: 15 * time.Second}
+var pace = schedule.Config{ShardTime: time.Second, Lease: 15 * time.Second, Audit: true}
 
 // Config says where a coordinator lives.
 type Config struct {
@@ -48,6 +48,8 @@ type Coordinator struct {
 	// These go with the scheduler, and are changed only inside driver.Do.
 	sweeps    map[string]*store.Sweep
 	connected map[string]*pb.Hello
+
+	stored storedView
 
 	changing sync.Mutex      // is held while a sweep is created, cancelled or deleted
 	uploads  []*pattern.File // that no sweep has yet, the oldest first

@@ -2,6 +2,7 @@ package coordinator
 
 import (
 	"cmp"
+	"sync"
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
@@ -36,11 +37,24 @@ func read[T any](c *Coordinator, answer func(view) (T, error)) (result T, err er
 	if err != nil || storeErr == nil {
 		return result, err
 	}
-	stored, err := load(c.store)
-	if stored.storeErr = storeErr; err != nil {
-		return result, status.Error(codes.Internal, err.Error())
+	stored := &c.stored
+	stored.mu.Lock()
+	defer stored.mu.Unlock()
+	if revision := c.store.Revision(); stored.revision != revision {
+		if stored.view, err = load(c.store); err != nil {
+			return result, status.Error(codes.Internal, err.Error())
+		}
+		stored.revision = revision
 	}
-	return answer(stored)
+	stored.storeErr = storeErr
+	return answer(stored.view)
+}
+
+// A storedView is the view of the store alone, as it was last loaded.
+type storedView struct {
+	mu sync.Mutex
+	view
+	revision int
 }
 
 func find(sweeps map[string]*store.Sweep, name string) (*store.Sweep, error) {

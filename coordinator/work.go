@@ -8,6 +8,7 @@ import (
 	"io"
 	"math"
 	"slices"
+	"time"
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
@@ -90,7 +91,7 @@ func (c *Coordinator) serveWorker(stream pb.WorkService_WorkServer, hello *pb.He
 	c.log.Info("a worker has joined", "worker", hello.GetName(), "threads", hello.GetThreads(), "kernel", hello.GetKernel())
 
 	go func() { end(c.receive(stream, seat, hello)) }()
-	out := sender{stream: stream, sent: map[string]bool{}, room: int64(hello.GetMemory()) / 4}
+	out := sender{stream: stream, needed: map[string]time.Time{}}
 	for err = stream.Send(&pb.WorkResponse{}); err == nil; {
 		select {
 		case <-ctx.Done():
@@ -128,32 +129,36 @@ func (c *Coordinator) receive(stream pb.WorkService_WorkServer, seat schedule.Se
 
 // A sender writes to a worker, and sends each file of patterns before the first order that needs it.
 type sender struct {
-	stream     pb.WorkService_WorkServer
-	sent       map[string]bool
-	held, room int64 // bytes of files
+	stream pb.WorkService_WorkServer
+	needed map[string]time.Time // when each file that the worker holds last was, by digest
 }
+
+const forgetAfter = 10 * time.Minute
 
 func (s *sender) send(message schedule.Message) error {
 	if message.Order == nil {
 		return s.stream.Send(&pb.WorkResponse{Message: &pb.WorkResponse_Cancel{Cancel: message.Cancel}})
 	}
 	order, files := wire.EncodeOrder(message.Order)
-	if len(s.sent) > 1 && s.held > s.room && slices.ContainsFunc(files, func(f *pattern.File) bool { return !s.sent[f.Digest] }) {
-		s.sent, s.held = map[string]bool{}, 0
-		if err := s.stream.Send(&pb.WorkResponse{Message: &pb.WorkResponse_ForgetPatterns{ForgetPatterns: true}}); err != nil {
-			return err
-		}
-	}
 	for _, file := range files {
 		if err := s.sendFile(file); err != nil {
 			return err
+		}
+		s.needed[file.Digest] = time.Now()
+	}
+	for digest, last := range s.needed {
+		if time.Since(last) > forgetAfter && !slices.ContainsFunc(files, func(f *pattern.File) bool { return f.Digest == digest }) {
+			delete(s.needed, digest)
+			if err := s.stream.Send(&pb.WorkResponse{Message: &pb.WorkResponse_ForgetPatterns{ForgetPatterns: digest}}); err != nil {
+				return err
+			}
 		}
 	}
 	return s.stream.Send(&pb.WorkResponse{Message: &pb.WorkResponse_Order{Order: order}})
 }
 
 func (s *sender) sendFile(file *pattern.File) error {
-	if s.sent[file.Digest] {
+	if _, held := s.needed[file.Digest]; held {
 		return nil
 	}
 	for chunk := range wire.Chunks(file.Set) {
@@ -161,6 +166,5 @@ func (s *sender) sendFile(file *pattern.File) error {
 			return err
 		}
 	}
-	s.sent[file.Digest], s.held = true, s.held+pattern.SetBytes(file.N, file.M)
 	return s.stream.Send(&pb.WorkResponse{Message: &pb.WorkResponse_PatternsEnd{PatternsEnd: file.Digest}})
 }

@@ -3,6 +3,7 @@ package worker
 import (
 	"bufio"
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"os/exec"
@@ -22,6 +23,8 @@ type child struct {
 	results chan *pb.WorkRequest // closed when it says no more
 	wait    func() error         // then, why it died, if it did
 }
+
+var errCrashed = errors.New("the process that ran trials died")
 
 func startChild(command []string, nice int) (*child, error) {
 	c := &child{cmd: exec.Command(command[0], command[1:]...), results: make(chan *pb.WorkRequest)}
@@ -43,7 +46,7 @@ func startChild(command []string, nice int) (*child, error) {
 			return nil
 		}
 		said, _, _ := strings.Cut(c.stderr.String(), "\n")
-		return fmt.Errorf("the process that ran trials died (%w): %s", err, cmp.Or(said, "the machine may be out of memory"))
+		return fmt.Errorf("%w, with %w: %s", errCrashed, err, cmp.Or(said, "the machine may be out of memory"))
 	})
 	go func() {
 		defer close(c.results)

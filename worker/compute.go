@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"errors"
 	"io"
-	"slices"
 	"sync"
 	"time"
 
@@ -41,9 +40,8 @@ func Compute(in io.Reader, out io.Writer, k *kernel.Kernel, threads int) error {
 		}
 		switch message := response.GetMessage().(type) {
 		case *pb.WorkResponse_Order:
-			if order, fault := wire.DecodeOrder(message.Order, files); fault != nil {
-				finish(schedule.Result{ID: message.Order.GetId(), Parts: slices.Repeat([]schedule.Part{{Fault: fault.Error()}}, len(message.Order.GetRanges()))})
-			} else {
+			var order *schedule.Order
+			if order, err = wire.DecodeOrder(message.Order, files); err == nil {
 				pool.Handle(schedule.Message{Order: order})
 			}
 		case *pb.WorkResponse_Cancel:
@@ -55,7 +53,7 @@ func Compute(in io.Reader, out io.Writer, k *kernel.Kernel, threads int) error {
 				err = errors.New("a file of patterns arrived damaged")
 			}
 		case *pb.WorkResponse_ForgetPatterns:
-			clear(files)
+			delete(files, message.ForgetPatterns)
 		}
 		if err != nil {
 			return err

@@ -1,10 +1,8 @@
 package worker
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -21,16 +19,17 @@ const maxGarbage = 32 << 20
 
 // A Pool runs orders on some threads. The scheduler sees to it that they fit in memory.
 type Pool struct {
-	// Patience, if set, is how long an order waits for a thread before it runs beside the
-	// others, so that a small sweep does not wait for trials that take hours.
+	// Patience, if set, is how long all threads may stay taken before an order runs beside
+	// them, so that a small sweep does not wait for trials that take hours.
 	Patience time.Duration
 
-	kernel  *kernel.Kernel
-	threads *crew.Crew
-	finish  func(schedule.Result)
-	cancels sync.Map // of each order in hand, by its ID
-	running sync.WaitGroup
-	garbage atomic.Int64
+	kernel   *kernel.Kernel
+	threads  *crew.Crew
+	finish   func(schedule.Result)
+	cancels  sync.Map // of each order in hand, by its ID
+	running  sync.WaitGroup
+	acquired atomic.Pointer[time.Time] // when a thread last was
+	garbage  atomic.Int64
 }
 
 // NewPool returns a pool that answers each order with one call of finish.
@@ -64,9 +63,7 @@ func (p *Pool) Drain() {
 
 func (p *Pool) run(ctx context.Context, order *schedule.Order) schedule.Result {
 	result := schedule.Result{ID: order.ID, Parts: make([]schedule.Part, len(order.Shard))}
-	waiting, stop := context.WithTimeout(ctx, cmp.Or(p.Patience, math.MaxInt64))
-	defer stop()
-	if p.threads.Acquire(waiting) == nil {
+	if p.acquire(ctx) {
 		defer p.threads.Release()
 	}
 	start := time.Now()
@@ -77,6 +74,21 @@ func (p *Pool) run(ctx context.Context, order *schedule.Order) schedule.Result {
 		result.Parts[i] = b.run(ctx, order.Shard[i], more)
 	}
 	return result
+}
+
+// acquire waits for a thread, until ctx ends or patience runs out.
+func (p *Pool) acquire(ctx context.Context) bool {
+	if last := p.acquired.Load(); p.Patience > 0 && last != nil {
+		const least = 100 * time.Millisecond // for a thread that is only on loan
+		var stop context.CancelFunc
+		ctx, stop = context.WithTimeout(ctx, max(least, p.Patience-time.Since(*last)))
+		defer stop()
+	}
+	if p.threads.Acquire(ctx) != nil {
+		return false
+	}
+	p.acquired.Store(new(time.Now()))
+	return true
 }
 
 // A bench keeps a runner for as long as the ranges of a shard can use it.

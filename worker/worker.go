@@ -8,6 +8,7 @@ package worker
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"log/slog"
 	"math"
 	"slices"
@@ -50,7 +51,10 @@ type worker struct {
 	trouble string      // the last that was logged, so that it is not repeated
 }
 
-const retryEvery = 200 * time.Millisecond
+const (
+	retryEvery  = 200 * time.Millisecond
+	longestRest = time.Minute
+)
 
 // Run works until ctx ends, and then hands in the trials that have finished.
 // It outlasts any loss of its coordinator, and fails only if it is refused.
@@ -86,21 +90,26 @@ func Run(ctx context.Context, config Config) (err error) {
 	})
 	defer w.idle.Stop()
 
-	for {
-		if err := w.session(ctx); ctx.Err() == nil && !w.outlasts(err) {
+	for rest := retryEvery; ; {
+		began, err := time.Now(), w.session(ctx)
+		if ctx.Err() == nil && !w.outlasts(err) {
 			return credentials.Explain(err, nil)
 		}
-		if !pause(ctx) {
+		// A machine on which everything crashes must not keep taking shards from the others.
+		if rest = min(2*rest, longestRest); !errors.Is(err, errCrashed) || time.Since(began) > longestRest {
+			rest = retryEvery
+		}
+		if !pause(ctx, rest) {
 			return nil
 		}
 	}
 }
 
-func pause(ctx context.Context) bool {
+func pause(ctx context.Context, length time.Duration) bool {
 	select {
 	case <-ctx.Done():
 		return false
-	case <-time.After(retryEvery):
+	case <-time.After(length):
 		return true
 	}
 }
@@ -126,7 +135,7 @@ func (w *worker) addresses() []string {
 }
 
 func (w *worker) followGossip(ctx context.Context) {
-	for known := w.Addresses; pause(ctx); {
+	for known := w.Addresses; pause(ctx, retryEvery); {
 		if addresses := w.addresses(); !slices.Equal(addresses, known) {
 			known = addresses
 			w.conn.SetAddresses(known)

@@ -107,7 +107,6 @@ func TestADrainHandsInFinishedTrials(t *testing.T) {
 	}
 	// Frozen, it can hand nothing in before the drain begins.
 	must(t, child.Suspend())
-	eventually(t, "quiet", func() bool { return l.status("endless").GetTrials() == l.status("endless").GetTrials() })
 	before := l.status("endless").GetTrials()
 	worker.signal(syscall.SIGTERM)
 	eventually(t, "the drain", func() bool { return l.workers()[0].GetState() == "draining" })

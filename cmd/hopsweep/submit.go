@@ -73,13 +73,10 @@ func await(cmd *cobra.Command, access *accessFlags, name string, output *report.
 	var rows []*pb.Row
 	err := client.Persist(ctx, func() error {
 		return access.call(func(c client.Client) (err error) { // which reads the token again, for a new address
-			last, err = c.Watch(ctx, name, func(s *pb.Sweep) {
+			last, rows, err = c.Await(ctx, name, func(s *pb.Sweep) {
 				say(s.GetNote())
 				bar.show(s.GetProgress(), int(s.GetPointsDone()), int(s.GetPoints()), s.GetSecondsLeft())
 			})
-			if err == nil {
-				rows, err = c.Rows(ctx, name, nil)
-			}
 			return err
 		})
 	}, func() { say("the coordinator is away; waiting for it") })

@@ -3,6 +3,7 @@ package client
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"google.golang.org/grpc/codes"
@@ -37,8 +38,8 @@ func (c Client) Submit(ctx context.Context, request *pb.CreateSweepRequest, file
 	return c.CreateSweep(ctx, request)
 }
 
-// Watch shows a sweep's progress until it is no longer active, and returns its last state.
-func (c Client) Watch(ctx context.Context, name string, show func(*pb.Sweep)) (*pb.Sweep, error) {
+// watch shows a sweep's progress until it is no longer active, and returns its last state.
+func (c Client) watch(ctx context.Context, name string, show func(*pb.Sweep)) (*pb.Sweep, error) {
 	stream, err := c.WatchSweep(ctx, &pb.WatchSweepRequest{Sweep: name})
 	for err == nil {
 		var response *pb.WatchSweepResponse
@@ -58,6 +59,21 @@ func (c Client) Rows(ctx context.Context, name string, filter map[string]string)
 		page, err := c.GetResults(ctx, request)
 		if rows, request.PageToken = append(rows, page.GetRows()...), page.GetNextPageToken(); request.GetPageToken() == "" {
 			return rows, err
+		}
+	}
+}
+
+// Await watches a sweep to its end, and returns that with its rows.
+func (c Client) Await(ctx context.Context, name string, show func(*pb.Sweep)) (*pb.Sweep, []*pb.Row, error) {
+	for {
+		last, err := c.watch(ctx, name, show)
+		if err != nil {
+			return nil, nil, err
+		}
+		// An audit may undo a sweep while its rows are being read.
+		rows, err := c.Rows(ctx, name, nil)
+		if err != nil || last.GetState() != pb.StateDone || !slices.ContainsFunc(rows, func(row *pb.Row) bool { return !row.GetDone() }) {
+			return last, rows, err
 		}
 	}
 }

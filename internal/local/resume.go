@@ -13,24 +13,31 @@ import (
 // names the sweep after its content, and stores it as stopped, so that a
 // coordinator on the same directory keeps its results and does not take it up.
 func Resume(s *store.Store, sw *store.Sweep) (*schedule.Driver, error) {
+	others, records, err := s.Load()
+	if err != nil {
+		return nil, err
+	}
+	name := nameOf(sw)
+	for sw.Name = name; slices.ContainsFunc(others, func(other *store.Sweep) bool { return other.Name == sw.Name && nameOf(other) != name }); {
+		sw.Name += "+" // someone has submitted another sweep under its name
+	}
+	all := []schedule.Sweep{sw.Sweep}
+	for _, other := range others {
+		if other.Stopped = true; other.Name != sw.Name {
+			all = append(all, other.Sweep)
+		}
+	}
+	stopped := *sw
+	stopped.Stopped = true
+	return schedule.NewDriver(schedule.New(Config, records, all...), s), s.PutSweep(&stopped)
+}
+
+func nameOf(sw *store.Sweep) string {
 	hash := sha256.New()
 	fmt.Fprint(hash, sw.Stop)
 	for i := range sw.Points {
 		key := sw.Points[i].Key()
 		hash.Write(key[:])
 	}
-	sw.Name = fmt.Sprintf("run-%x", hash.Sum(nil)[:6])
-
-	others, records, err := s.Load()
-	if err != nil {
-		return nil, err
-	}
-	all := []schedule.Sweep{sw.Sweep}
-	for _, other := range slices.DeleteFunc(others, func(other *store.Sweep) bool { return other.Name == sw.Name }) {
-		other.Stopped = true
-		all = append(all, other.Sweep)
-	}
-	stopped := *sw
-	stopped.Stopped = true
-	return schedule.NewDriver(schedule.New(Config, records, all...), s), s.PutSweep(&stopped)
+	return fmt.Sprintf("run-%x", hash.Sum(nil)[:6])
 }

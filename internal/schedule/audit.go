@@ -23,6 +23,7 @@ type audit struct {
 	opinions []Span // the first is the one that was stored
 	seconds  float64
 	since    time.Time
+	crashes  map[string]int // by host
 	running  bool
 	closed   bool
 }
@@ -32,7 +33,10 @@ func (a *audit) id() SpanID { return SpanID{a.ledger.id, a.opinions[0].First} }
 func (a *audit) point() *trial.Point { return a.ledger.tasks[0].point }
 
 func (a *audit) openTo(w *worker) bool {
-	return !slices.ContainsFunc(a.opinions, func(o Span) bool { return o.Host == w.Host }) && !w.draining && w.fits(a.point())
+	if w.draining || slices.ContainsFunc(a.opinions, func(o Span) bool { return o.Host == w.Host }) {
+		return false
+	}
+	return a.crashes[w.Host] < maxCrashes && w.fitsTask(a.ledger.tasks[0])
 }
 
 func (s *Scheduler) host(name string) *host {
@@ -45,7 +49,11 @@ func (s *Scheduler) host(name string) *host {
 // dueAudit reports whether a result is one to run again.
 func (s *Scheduler) dueAudit(name string, parts []Part) bool {
 	h := s.host(name)
-	due := h.owed >= 0 && h.pending == 0
+	// Audits that no other host can run must neither pile up nor stop all others.
+	due := s.config.Audit && h.owed >= 0 && (h.pending == 0 || h.owed > 5*s.config.ShardTime.Seconds() && h.pending < 2*MaxTallies)
+	if due {
+		h.owed = min(h.owed, s.config.ShardTime.Seconds())
+	}
 	for _, p := range parts {
 		h.owed += p.Elapsed.Seconds() / auditEvery
 	}
@@ -53,7 +61,7 @@ func (s *Scheduler) dueAudit(name string, parts []Part) bool {
 }
 
 func (s *Scheduler) addAudit(l *ledger, opinions []Span, seconds float64) {
-	a := &audit{ledger: l, seconds: seconds, since: s.now}
+	a := &audit{ledger: l, seconds: seconds, since: s.now, crashes: map[string]int{}}
 	s.audits = append(s.audits, a)
 	s.host(opinions[0].Host).owed -= seconds
 	s.setOpinions(a, opinions)
@@ -97,14 +105,18 @@ func (s *Scheduler) closeAudits(which func(*audit) bool) {
 	})
 }
 
-// pressing reports whether an audit goes before the sweeps. A long one waits for an idle thread, for a time.
-func (s *Scheduler) pressing(a *audit) bool {
-	return len(a.opinions) > 1 || a.seconds <= 2*s.config.ShardTime.Seconds() || s.now.Sub(a.since).Seconds() > auditEvery*a.seconds
+func (s *Scheduler) closeUnusedAudits() {
+	s.closeAudits(func(a *audit) bool { return len(a.ledger.tasks) == 0 })
 }
 
-func (s *Scheduler) cutAudits(w *worker, chosen func(*audit) bool) (sh shard) {
+// pressing reports whether an audit goes before the sweeps. A long one waits for an idle thread, for a time.
+func (s *Scheduler) pressing(a *audit) bool {
+	return len(a.opinions) > 1 || !s.long(a.seconds) || s.now.Sub(a.since).Seconds() > auditEvery*a.seconds
+}
+
+func (s *Scheduler) cutAudits(w *worker, mayBeLong bool, chosen func(*audit) bool) (sh shard) {
 	for _, a := range s.audits {
-		if a.running || !a.openTo(w) || !chosen(a) {
+		if a.running || !a.openTo(w) || !chosen(a) || s.long(a.seconds) && !mayBeLong {
 			continue
 		}
 		if bytes := trial.PlanFor(a.point()).Bytes(w.Threads); bytes <= w.Memory-w.bytes {
@@ -125,8 +137,10 @@ func (s *Scheduler) judge(host string, sh *shard, parts []Part) {
 		if _, banned := s.banned[host]; banned || a.closed {
 			continue
 		}
-		if got.Fault != "" && len(a.opinions) == 1 { // it might crash every worker in turn
-			s.abandon(a)
+		if got.Fault != "" {
+			if a.crashes[host]++; len(a.opinions) == 1 { // it might crash every worker in turn
+				s.abandon(a)
+			}
 		}
 		if len(got.Tallies) == 0 || got.Tallies[0].Trials < p.Count {
 			continue
@@ -170,10 +184,9 @@ func (s *Scheduler) ban(host, reason string) {
 		l.spans = slices.DeleteFunc(l.spans, its)
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.jobs)) {
-		tasks := s.jobs[name].tasks
-		for i := range tasks {
-			tasks[i].judged, tasks[i].done = trial.Tally{}, false
-			s.review(tasks[i].main)
+		for _, t := range s.jobs[name].tasks {
+			t.judged, t.done = trial.Tally{}, false
+			s.review(t.main)
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package schedule
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/hopsweep/hopsweep/core/sweep"
@@ -18,24 +17,16 @@ type Sweep struct {
 
 type job struct {
 	Sweep
-	tasks    []task
-	queue    []*bundle // those that may have trials to hand out, in turn
-	open     int       // tasks that want more trials
-	inFlight int       // shards
-	servedAt uint64    // the id of its last order
-	pace     float64   // of the bundle last timed
-}
-
-// A task is one point of one sweep.
-type task struct {
-	point      *trial.Point
-	job        *job
-	bundle     *bundle
-	main, head *ledger
-	terms      float64     // the guessed work of a trial
-	judged     trial.Tally // of the trials before the last checkpoint that is complete
-	done       bool
-	open       bool // neither done nor failed
+	tasks    []*task           // one for each distinct point
+	rows     []*task           // that of each of the sweep's points
+	queue    []*bundle         // those that may have trials to hand out, in turn
+	tooLarge map[capacity]bool // for workers that none of the queue fits
+	late     []*shard
+	open     int     // tasks that want more trials
+	inFlight int     // shards
+	servedAt uint64  // the id of its last order
+	timed    bool    // whether any bundle has been
+	pace     float64 // of the bundle last timed
 }
 
 // A bundle is tasks that have the same networks, and draw each once.
@@ -46,37 +37,45 @@ type bundle struct {
 }
 
 const (
-	firstPace  = 1 / 3e11
-	maxBundle  = 32
-	maxCrashes = 4 // the first may be another point's doing; after it a point runs alone
+	firstPace = 1 / 3e11
+	maxBundle = 32
 )
 
 // Add starts a sweep, in the place of any of that name. Its points that had failed are tried again.
 func (s *Scheduler) Add(sw Sweep) {
-	j := &job{Sweep: sw, tasks: make([]task, len(sw.Points)), pace: firstPace}
+	j := &job{Sweep: sw, rows: make([]*task, len(sw.Points)), tooLarge: map[capacity]bool{}, pace: firstPace}
 	filling := map[string]*bundle{}
-	for i := range j.tasks {
-		t, point := &j.tasks[i], &sw.Points[i].Point
-		*t = task{point: point, job: j, main: s.ledger(LedgerID{Key: point.Key()}), terms: trial.Terms(point)}
-		if t.main.straddling(sw.Stop.Trials) != nil {
-			t.head = s.ledger(LedgerID{t.main.id.Key, sw.Stop.Trials})
-			t.head.tasks = append(t.head.tasks, t)
+	for i := range sw.Points {
+		point := &sw.Points[i].Point
+		main := s.ledger(LedgerID{Key: point.Key()})
+		if len(main.tasks) == 0 || main.tasks[len(main.tasks)-1].job != j {
+			s.addTask(&task{point: point, job: j, main: main, terms: trial.Terms(point)}, filling)
 		}
-		t.main.tasks, t.main.crashes = append(t.main.tasks, t), nil
-
-		networks := point.Networks()
-		if t.bundle = filling[networks]; t.bundle == nil || !s.hasRoom(t.bundle, t) {
-			t.bundle = &bundle{}
-			filling[networks] = t.bundle
-		}
-		t.bundle.tasks = append(t.bundle.tasks, t)
+		j.rows[i] = main.tasks[len(main.tasks)-1]
+		j.rows[i].rows++
 	}
-	for i := range j.tasks {
-		s.review(j.tasks[i].main)
+	for _, t := range j.tasks {
+		s.review(t.main)
 	}
 	s.Remove(sw.Name) // only now, so that shards which both want go on
 	s.jobs[sw.Name] = j
 	s.offerAll()
+}
+
+// addTask ties a task to its ledgers, and to the bundle that is filling for its networks.
+func (s *Scheduler) addTask(t *task, filling map[string]*bundle) {
+	if limit := t.job.Stop.Trials; t.main.straddling(limit) != nil {
+		t.head = s.ledger(LedgerID{t.main.id.Key, limit})
+	}
+	for _, l := range t.ledgers() {
+		l.tasks, l.suspects = append(l.tasks, t), nil
+	}
+	networks := t.point.Networks()
+	if t.bundle = filling[networks]; t.bundle == nil || !s.hasRoom(t.bundle, t) {
+		t.bundle = &bundle{}
+		filling[networks] = t.bundle
+	}
+	t.bundle.tasks, t.job.tasks = append(t.bundle.tasks, t), append(t.job.tasks, t)
 }
 
 // hasRoom keeps apart points so slow that sharing a network saves little, and would only delay their results.
@@ -91,7 +90,7 @@ func (s *Scheduler) hasRoom(b *bundle, t *task) bool {
 // Stop gives a sweep no more trials. Its shards in flight hand in what they have finished.
 func (s *Scheduler) Stop(name string) {
 	if j := s.jobs[name]; j != nil {
-		j.Stopped, j.queue = true, nil
+		j.Stopped, j.queue, j.late = true, nil, nil
 		s.cancelUnwanted()
 	}
 }
@@ -104,32 +103,23 @@ func (s *Scheduler) Remove(name string) {
 	}
 	s.Stop(name)
 	delete(s.jobs, name)
-	for i := range j.tasks {
-		for _, l := range []*ledger{j.tasks[i].main, j.tasks[i].head} {
-			if l != nil {
-				l.tasks = slices.DeleteFunc(l.tasks, func(t *task) bool { return t.job == j })
-				s.dropIfUnused(l)
-			}
+	for _, t := range j.tasks {
+		for _, l := range t.ledgers() {
+			l.tasks = slices.DeleteFunc(l.tasks, func(other *task) bool { return other == t })
+			s.dropIfUnused(l)
 		}
 	}
+	s.closeUnusedAudits()
 }
 
 // review brings the tasks of a ledger up to date with it.
 func (s *Scheduler) review(l *ledger) {
 	for _, t := range l.tasks {
 		j := t.job
-		for !t.done {
-			next := j.Stop.Next(t.judged.Trials)
-			tally := t.prefix(next)
-			if tally.Trials < next {
-				break
-			}
-			t.judged, t.done = tally, j.Stop.Met(&tally)
-		}
-		if t.open {
+		if t.judge(); t.open {
 			j.open--
 		}
-		if t.open = !t.done && !t.failed(); t.open {
+		if t.open = !t.done && t.failure() == nil; t.open {
 			j.open++
 			s.enqueue(j, t.bundle)
 		}
@@ -137,61 +127,14 @@ func (s *Scheduler) review(l *ledger) {
 }
 
 func (s *Scheduler) enqueue(j *job, b *bundle) {
-	if b.queued || j.Stopped {
-		return
+	if clear(j.tooLarge); !b.queued && !j.Stopped {
+		b.queued, j.queue, s.fresh = true, append(j.queue, b), true
+		s.makeReady(j)
 	}
-	b.queued, j.queue, s.fresh = true, append(j.queue, b), true
+}
+
+func (s *Scheduler) makeReady(j *job) {
 	if !slices.Contains(s.ready, j) {
 		s.ready = append(s.ready, j)
 	}
 }
-
-func (t *task) failed() bool { return !t.done && len(t.main.crashes) >= maxCrashes }
-
-// prefix returns the tally of the first trials, up to end, that are stored without a gap.
-func (t *task) prefix(end uint64) trial.Tally {
-	tally := t.judged
-	t.main.extend(&tally, end)
-	if from, ok := t.headStart(); ok && tally.Trials == from {
-		t.head.extend(&tally, end)
-	}
-	return tally
-}
-
-// headStart returns the first trial that must come from the head ledger, if any must.
-func (t *task) headStart() (uint64, bool) {
-	if t.head != nil {
-		if span := t.main.straddling(t.job.Stop.Trials); span != nil {
-			return span.First, true
-		}
-	}
-	return 0, false
-}
-
-// horizon is the end of the trials worth running now. Under a stopping rule it
-// looks one checkpoint ahead, so that threads need not wait at each.
-func (t *task) horizon() uint64 {
-	stop := t.job.Stop
-	if stop.Adaptive() {
-		return stop.Next(stop.Next(t.judged.Trials))
-	}
-	return stop.Trials
-}
-
-// wants returns the first trials that the task lacks and nobody is running, and the ledger that they belong in.
-func (t *task) wants() (*ledger, stretch, bool) {
-	if !t.open {
-		return nil, stretch{}, false
-	}
-	if gap, ok := t.main.firstGap(t.judged.Trials, t.horizon()); ok {
-		return t.main, gap, true
-	}
-	if from, ok := t.headStart(); ok {
-		gap, ok := t.head.firstGap(from, t.horizon())
-		return t.head, gap, ok
-	}
-	return nil, stretch{}, false
-}
-
-// seconds returns how long a trial is expected to take on one thread.
-func (t *task) seconds() float64 { return t.terms * cmp.Or(t.bundle.pace, t.job.pace) }

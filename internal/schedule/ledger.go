@@ -50,9 +50,8 @@ type ledger struct {
 	id       LedgerID
 	tasks    []*task
 	spans    []Span    // in order, and disjoint
-	claims   []stretch // in order, and disjoint or equal
-	crashes  []string  // the workers that the point has crashed since its last good result
-	fault    string    // the last crash's reason
+	claims   []stretch // in order, and disjoint
+	suspects []*suspect
 	disputes []*audit
 }
 
@@ -72,7 +71,6 @@ func (s *Scheduler) dropIfUnused(l *ledger) {
 	for _, span := range l.spans {
 		s.changes.Spans[SpanID{l.id, span.First}] = nil
 	}
-	s.closeAudits(func(a *audit) bool { return a.ledger == l })
 	delete(s.ledgers, l.id)
 }
 
@@ -87,9 +85,8 @@ func (l *ledger) claimAfter(trial uint64) int {
 
 func (l *ledger) claim(c stretch) { l.claims = slices.Insert(l.claims, l.claimAfter(c.first), c) }
 
-func (l *ledger) release(c stretch) {
-	from := l.claimAfter(c.first)
-	i := from + slices.Index(l.claims[from:], c)
+func (l *ledger) release(first uint64) {
+	i := l.claimAfter(first)
 	if l.claims = slices.Delete(l.claims, i, i+1); len(l.claims) == 0 {
 		l.claims = nil
 	}
@@ -128,6 +125,7 @@ func (l *ledger) insert(span Span, changes map[SpanID]*Span) {
 	}
 	l.spans = slices.Replace(l.spans, from, to, span)
 	changes[SpanID{l.id, span.First}] = &span
+	l.acquit()
 }
 
 func (l *ledger) joins(a, b *Span) bool {

@@ -78,13 +78,10 @@ func (sh *shard) check(parts []Part) error {
 func (s *Scheduler) retire(w *worker, index int) *shard {
 	sh := w.shards[index]
 	w.shards, w.bytes = slices.Delete(w.shards, index, index+1), w.bytes-sh.bytes
-	if sh.job != nil {
+	if sh.release(); sh.job != nil {
 		sh.job.inFlight--
 	}
 	for _, p := range sh.parts {
-		for _, l := range p.ledgers {
-			l.release(p.claim(w.Host))
-		}
 		if p.audit != nil {
 			p.audit.running, s.fresh = false, true
 		}
@@ -94,10 +91,8 @@ func (s *Scheduler) retire(w *worker, index int) *shard {
 
 func (s *Scheduler) reviewAll(sh *shard) {
 	for _, p := range sh.parts {
-		for i, l := range p.ledgers {
-			if s.review(l); l != p.tasks[i].main {
-				s.review(p.tasks[i].main)
-			}
+		for _, l := range p.ledgers {
+			s.review(l)
 		}
 	}
 }
@@ -107,20 +102,18 @@ func (s *Scheduler) record(w *worker, p *part, got *Part, audited bool) {
 		p.learnPace(got)
 	}
 	for i, l := range p.ledgers {
-		main := p.tasks[i].main
 		if len(got.Tallies) > 0 {
 			span := Span{p.First, w.Host, got.Tallies[i]}
 			if l.accepts(span.First, span.end()) {
 				l.insert(span, s.changes.Spans)
-				w.trials, main.crashes = w.trials+span.Tally.Trials, nil
+				w.trials += span.Tally.Trials
 				if audited {
 					s.addAudit(l, []Span{span}, got.Elapsed.Seconds()/float64(len(p.ledgers)))
 				}
 			}
 		}
-		// Of crashes in company, which may be many at once, only the first counts.
-		if got.Fault != "" && (p.alone || len(main.crashes) == 0) {
-			main.crashes, main.fault = append(main.crashes, w.ID), got.Fault
+		if got.Fault != "" {
+			l.blame(p, w.ID, got.Fault)
 		}
 	}
 }
@@ -133,5 +126,5 @@ func (p *part) learnPace(got *Part) {
 	t := p.tasks[0]
 	pace := max(got.Elapsed, time.Microsecond).Seconds() / (terms * float64(got.Tallies[0].Trials))
 	t.bundle.pace = (cmp.Or(t.bundle.pace, pace) + pace) / 2
-	t.job.pace = t.bundle.pace
+	t.job.pace, t.job.timed = t.bundle.pace, true
 }

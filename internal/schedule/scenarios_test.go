@@ -48,13 +48,25 @@ func TestSubmittingAgainLeavesShardsRunning(t *testing.T) {
 }
 
 func TestASmallSweepDoesNotWait(t *testing.T) {
-	w := newWorld(t)
-	w.addMachine("a", 1, 10*time.Millisecond)
-	w.submit(newSweep("week", "100 5:50 0", 1e9))
-	w.until(func() bool { return w.Progress("week").Trials > 5000 })
-	w.submit(newSweep("small", "101 5 0", 100))
-	if took := w.until(func() bool { return !w.Running("small") }); took > 15*time.Second {
-		t.Errorf("a second of work took %v", took)
+	for name, large := range map[string][]Sweep{
+		"short trials":   {newSweep("week", "100 5:50 0", 1e9)},
+		"long trials":    {newSweep("a", "400000 40000 0", 1e9), newSweep("b", "400001 40000 0", 1e9), newSweep("c", "400002 40000 0", 1e9)},
+		"lack of memory": {newSweep("a", "1000000 100000 0", 1e9), newSweep("b", "1000001 100000 0", 1e9)},
+		"no room at all": {newSweep("a", "10000000 100000:110000 0", 1e9)},
+	} {
+		w := newWorld(t)
+		m := w.addMachine("a", 2, 10*time.Millisecond)
+		m.Memory, m.perLargeTrial = 30e9, time.Hour
+		for _, sw := range large {
+			w.submit(sw)
+		}
+		for range 100 {
+			w.step()
+		}
+		w.submit(newSweep("small", "101 5 0", 100))
+		if took := w.until(func() bool { return !w.Running("small") }); took > 15*time.Second {
+			t.Errorf("behind %s, a second of work took %v", name, took)
+		}
 	}
 }
 
@@ -93,6 +105,7 @@ func TestAStragglerIsRunAgain(t *testing.T) {
 	w.addMachine("slow", 1, time.Hour)
 	w.addMachine("fast", 1, time.Millisecond)
 	w.submit(newSweep("s", "100 5 0", 1000))
+	w.submit(newSweep("keeps them busy", "100 6 0", 1e9))
 	if took := w.until(func() bool { return !w.Running("s") }); took > time.Minute {
 		t.Errorf("it took %v", took)
 	}
@@ -136,6 +149,27 @@ func TestAPoisonedPointFailsAlone(t *testing.T) {
 			w.settle()
 			w.checkDone("s")
 		}
+	}
+}
+
+func TestAPoisonedTrialEndsAWeekLongPoint(t *testing.T) {
+	w := newWorld(t)
+	for i := range 5 {
+		w.addMachine(fmt.Sprint("host", i), 2, 20*time.Millisecond)
+	}
+	w.poison = func(_ *trial.Point, trial uint64) string { return map[uint64]string{437: "kill"}[trial] }
+	w.submit(newSweep("s", "100 5 0", 1e9))
+	if took := w.until(func() bool { return !w.Running("s") }); took > time.Minute || w.Progress("s").Failed != 1 {
+		t.Errorf("after %v it has %+v", took, w.Progress("s"))
+	}
+}
+
+func TestAStalledSchedulerBlamesNoWorker(t *testing.T) {
+	w := newWorld(t)
+	w.addMachine("a", 1, time.Hour)
+	w.step()
+	if w.Tick(w.now.Add(time.Minute)); w.Workers() != 1 {
+		t.Error("the worker is dropped")
 	}
 }
 

@@ -18,6 +18,7 @@ import (
 type Config struct {
 	ShardTime time.Duration // how long a shard should take on one thread
 	Lease     time.Duration // how long a worker may be silent, or 0 for ever
+	Audit     bool          // whether hosts check each other
 }
 
 // An Order hands a shard to a worker, which answers with one [Result], even if the order is cancelled.
@@ -74,6 +75,7 @@ func (r Records) Update(newer Records) {
 type Scheduler struct {
 	config  Config
 	now     time.Time
+	ticked  time.Time
 	ledgers map[LedgerID]*ledger
 	jobs    map[string]*job
 	ready   []*job // those that may have trials to hand out
@@ -114,6 +116,7 @@ func New(config Config, saved Records, sweeps ...Sweep) *Scheduler {
 	for _, l := range s.ledgers {
 		s.dropIfUnused(l)
 	}
+	s.closeUnusedAudits()
 	return s
 }
 

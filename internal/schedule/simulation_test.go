@@ -13,7 +13,7 @@ import (
 	"github.com/hopsweep/hopsweep/core/trial"
 )
 
-var simulated = Config{ShardTime: time.Second, Lease: 15 * time.Second}
+var simulated = Config{ShardTime: time.Second, Lease: 15 * time.Second, Audit: true}
 
 // counted stands in for a trial. Its steps are a hash of the trial, so that one counted twice or left out shows.
 func counted(p *trial.Point, first, count uint64, wrongly bool) (sum trial.Tally) {
@@ -54,18 +54,19 @@ func newSweep(name, grid string, trials uint64) Sweep {
 // A machine is a simulated worker.
 type machine struct {
 	Worker
-	perTrial  time.Duration
-	wrong     bool
-	orders    []*running
-	connected bool
-	awayUntil time.Time // dead if it is not connected, and else frozen
-	trials    uint64    // computed
+	perTrial      time.Duration
+	perLargeTrial time.Duration // more, where n is over 100,000
+	wrong         bool
+	orders        []*running
+	connected     bool
+	awayUntil     time.Time // dead if it is not connected, and else frozen
+	trials        uint64    // computed
 }
 
 type running struct {
 	*Order
-	spent     time.Duration
-	cancelled bool
+	age, spent time.Duration
+	cancelled  bool
 }
 
 // A world is a scheduler, its store and its workers, on a simulated clock.
@@ -76,6 +77,7 @@ type world struct {
 	machines []*machine
 	sweeps   map[string]Sweep
 	disk     Records
+	crashed  bool
 	// poison gives, for a trial, "panic" if it panics and "kill" if it kills its process.
 	poison func(p *trial.Point, trial uint64) string
 }
@@ -185,6 +187,7 @@ func (w *world) advance(m *machine, r *running) {
 	result, used, over := Result{r.ID, make([]Part, len(r.Shard))}, time.Duration(0), false
 	for i, trials := range r.Shard {
 		part, each := &result.Parts[i], m.perTrial*time.Duration(len(trials.Points))
+		each += m.perLargeTrial * time.Duration(min(1, trials.Points[0].N/100_000))
 		var count uint64
 		for ; count < trials.Count && part.Fault == "" && !over; count++ {
 			if used+each > r.spent && !r.cancelled {
@@ -234,8 +237,9 @@ func (w *world) step() {
 			w.deliver()
 		}
 		w.Heard(w.now, m.ID, false)
-		for i, r := range slices.Clone(m.orders) {
-			if i < m.Threads || r.cancelled {
+		orders := slices.Clone(m.orders)
+		for i, r := range orders {
+			if r.age += tick; i < m.Threads || r.cancelled || orders[m.Threads-1].age > 3*time.Second { // as a pool loses patience
 				r.spent += tick
 			}
 			if slices.Contains(m.orders, r) {
@@ -319,7 +323,13 @@ func (w *world) disturb(r *rand.Rand) {
 		w.step()
 		w.Pause(false)
 		w.deliver()
-	case 7, 8, 9, 10:
+	case 7: // a crash that is no trial's fault, and too rare to fail a point
+		if !w.crashed {
+			w.crashed = true
+			w.Crash(w.now, m.ID, "bad luck")
+			w.kill(m, away)
+		}
+	case 8, 9, 10, 11:
 		w.flush()
 	}
 }

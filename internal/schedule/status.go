@@ -19,26 +19,34 @@ type Outcome struct {
 
 // Outcome returns the outcome of a point of a sweep that the scheduler has.
 func (s *Scheduler) Outcome(name string, point int) Outcome {
-	t := &s.jobs[name].tasks[point]
-	o := Outcome{Tally: t.judged, Done: t.done}
+	t := s.jobs[name].rows[point]
+	o := Outcome{Tally: t.judged}
 	if !t.done {
 		o.Tally = t.prefix(t.job.Stop.Next(t.judged.Trials))
 	}
-	if t.failed() {
-		o.Problem = "failed: " + t.main.fault
-	} else if a := t.dispute(); a != nil {
-		var hosts []string
-		for _, opinion := range a.opinions {
-			hosts = append(hosts, opinion.Host)
-		}
-		o.Done, o.Problem = false, fmt.Sprintf("disputed: %s count the same trials differently; add another host to settle it", strings.Join(hosts, " and "))
-	}
+	o.Problem = t.problem()
+	o.Done = t.done && o.Problem == ""
 	return o
 }
 
+func (t *task) problem() string {
+	if s := t.failure(); s != nil {
+		return "failed: " + s.fault
+	}
+	a := t.dispute()
+	if a == nil {
+		return ""
+	}
+	var hosts []string
+	for _, opinion := range a.opinions {
+		hosts = append(hosts, opinion.Host)
+	}
+	return fmt.Sprintf("disputed: %s count the same trials differently; add another host to settle it", strings.Join(hosts, " and "))
+}
+
 func (t *task) dispute() *audit {
-	for _, l := range []*ledger{t.main, t.head} {
-		if l != nil && len(l.disputes) > 0 {
+	for _, l := range t.ledgers() {
+		if len(l.disputes) > 0 {
 			return l.disputes[0]
 		}
 	}
@@ -76,28 +84,27 @@ type Progress struct {
 // Progress returns that of a sweep that the scheduler has.
 func (s *Scheduler) Progress(name string) Progress {
 	j := s.jobs[name]
-	p := Progress{Running: s.Running(name), Stopped: j.Stopped, Points: len(j.tasks), Share: 1}
+	p := Progress{Running: s.Running(name), Stopped: j.Stopped, Points: len(j.rows), Share: 1}
 	var spent, left float64
 	var roomiest *worker
 	if len(s.workers) > 0 {
 		roomiest = slices.MaxFunc(s.workers, func(a, b *worker) int { return cmp.Compare(a.Memory, b.Memory) })
 	}
-	for i := range j.tasks {
-		t := &j.tasks[i]
+	for _, t := range j.tasks {
 		stored := t.judged.Trials
 		switch {
 		case t.open:
 			stored = min(t.main.stored(stored), j.Stop.Trials-1)
 			left += t.seconds() * float64(j.Stop.Trials-stored)
-			if roomiest != nil && !roomiest.fits(t.point) {
-				p.Unfit, p.UnfitBytes = p.Unfit+1, max(p.UnfitBytes, trial.PlanFor(t.point).Bytes(roomiest.Threads))
+			if roomiest != nil && !roomiest.fitsTask(t) {
+				p.Unfit, p.UnfitBytes = p.Unfit+t.rows, max(p.UnfitBytes, t.bytesWith(roomiest.Threads))
 			}
-		case t.failed():
-			p.Failed, p.Problem = p.Failed+1, s.Outcome(name, i).Problem
+		case !t.done:
+			p.Failed, p.Problem = p.Failed+t.rows, t.problem()
 		case t.dispute() != nil:
-			p.Disputed, p.Problem = p.Disputed+1, s.Outcome(name, i).Problem
+			p.Disputed, p.Problem = p.Disputed+t.rows, t.problem()
 		default:
-			p.Done++
+			p.Done += t.rows
 		}
 		p.Trials, spent = p.Trials+stored, spent+t.seconds()*float64(stored)
 	}

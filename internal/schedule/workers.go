@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"time"
-
-	"github.com/hopsweep/hopsweep/core/trial"
 )
 
 // A Worker is what the scheduler must know of one.
@@ -34,13 +32,14 @@ var (
 	ErrBadResult = errors.New("a result cannot be right")
 )
 
-// slots counts the threads and a reserve, so that a thread never waits for the network.
-func (w *worker) slots() int { return w.Threads + (w.Threads+3)/4 }
-
 func (w *worker) idle() bool { return len(w.shards) < w.Threads && !w.draining }
 
-func (w *worker) fits(points ...*trial.Point) bool {
-	return trial.PlanFor(points...).Bytes(w.Threads) <= w.Memory
+func (w *worker) fitsTask(t *task) bool { return t.bytesWith(w.Threads) <= w.Memory }
+
+// A capacity is all that decides what fits a worker.
+type capacity struct {
+	threads int
+	memory  int64
 }
 
 // Join adds a worker, in the place of any with its ID, unless its host is shut out.
@@ -87,17 +86,20 @@ func (s *Scheduler) Heard(now time.Time, id string, draining bool) {
 
 // Tick lets time pass. Call it a few times in each ShardTime.
 func (s *Scheduler) Tick(now time.Time) {
-	s.now = now
+	// If the scheduler itself has been held up, what workers said meanwhile is still on its way.
+	stalled := !s.ticked.IsZero() && now.Sub(s.ticked) > s.config.Lease/3
+	s.now, s.ticked = now, now
 	for _, w := range slices.Clone(s.workers) {
+		if stalled {
+			w.heard = now
+		}
 		if s.config.Lease > 0 && now.Sub(w.heard) > s.config.Lease {
 			s.dismiss(w, ErrLapsed)
 		}
 	}
 	s.cancelUnwanted()
+	s.findStragglers()
 	s.offerAll()
-	if !s.paused {
-		s.copyStragglers()
-	}
 }
 
 func (s *Scheduler) cancelUnwanted() {
@@ -119,32 +121,5 @@ func (p part) wanted() bool {
 		return l.accepts(p.First, p.First+1) && slices.ContainsFunc(l.tasks, func(t *task) bool {
 			return t.open && !t.job.Stopped && p.First < t.job.Stop.Trials
 		})
-	})
-}
-
-// copyStragglers gives workers that have nothing to do a copy of a late shard. The first result counts.
-func (s *Scheduler) copyStragglers() {
-	idle := slices.DeleteFunc(slices.Clone(s.workers), func(w *worker) bool { return !w.idle() })
-	for _, slow := range s.workers {
-		for _, sh := range slow.shards {
-			waited := s.now.Sub(sh.issued).Seconds()
-			if sh.job == nil || sh.copied || sh.cancelled || waited < 3*sh.seconds+2*s.config.ShardTime.Seconds() {
-				continue
-			}
-			if i := slices.IndexFunc(idle, func(w *worker) bool { return w != slow && w.idle() && w.canCopy(sh) }); i >= 0 {
-				// Expecting it to take as long as it has keeps copies of a truly slow shard few.
-				again := shard{job: sh.job, seconds: waited}
-				for _, p := range sh.parts {
-					again.add(p, idle[i].Host, trial.PlanFor(p.Points...).Bytes(idle[i].Threads), 0)
-				}
-				sh.copied = s.issue(idle[i], again)
-			}
-		}
-	}
-}
-
-func (w *worker) canCopy(sh *shard) bool {
-	return !slices.ContainsFunc(sh.parts, func(p part) bool {
-		return p.alone || trial.PlanFor(p.Points...).Bytes(w.Threads) > w.Memory-w.bytes
 	})
 }

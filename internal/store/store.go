@@ -96,6 +96,15 @@ func (s *Store) meta(key []byte) (value []byte) {
 	return value
 }
 
+// Revision changes with every write.
+func (s *Store) Revision() (revision int) {
+	_ = s.db.View(func(tx *bbolt.Tx) error { // it fails only once the store is closed
+		revision = tx.ID()
+		return nil
+	})
+	return revision
+}
+
 // Members returns the gossip addresses that were last put.
 func (s *Store) Members() []string { return strings.Fields(string(s.meta(membersKey))) }
 

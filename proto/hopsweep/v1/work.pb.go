@@ -332,13 +332,13 @@ func (x *WorkResponse) GetPatternsEnd() string {
 	return ""
 }
 
-func (x *WorkResponse) GetForgetPatterns() bool {
+func (x *WorkResponse) GetForgetPatterns() string {
 	if x != nil {
 		if x, ok := x.Message.(*WorkResponse_ForgetPatterns); ok {
 			return x.ForgetPatterns
 		}
 	}
-	return false
+	return ""
 }
 
 type isWorkResponse_Message interface {
@@ -366,8 +366,8 @@ type WorkResponse_PatternsEnd struct {
 }
 
 type WorkResponse_ForgetPatterns struct {
-	// Files sent so far will be sent again if they are needed.
-	ForgetPatterns bool `protobuf:"varint,5,opt,name=forget_patterns,proto3,oneof"`
+	// The digest of a file that will be sent again if it is needed.
+	ForgetPatterns string `protobuf:"bytes,5,opt,name=forget_patterns,proto3,oneof"`
 }
 
 func (*WorkResponse_Order) isWorkResponse_Message() {}
@@ -660,7 +660,7 @@ const file_hopsweep_v1_work_proto_rawDesc = "" +
 	"\x06cancel\x18\x02 \x01(\x04H\x00R\x06cancel\x123\n" +
 	"\bpatterns\x18\x03 \x01(\v2\x15.hopsweep.v1.PatternsH\x00R\bpatterns\x12$\n" +
 	"\fpatterns_end\x18\x04 \x01(\tH\x00R\fpatterns_end\x12*\n" +
-	"\x0fforget_patterns\x18\x05 \x01(\bH\x00R\x0fforget_patternsB\t\n" +
+	"\x0fforget_patterns\x18\x05 \x01(\tH\x00R\x0fforget_patternsB\t\n" +
 	"\amessage\"\x84\x01\n" +
 	"\x05Order\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x04R\x02id\x12\x14\n" +

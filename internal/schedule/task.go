@@ -1,0 +1,115 @@
+package schedule
+
+import (
+	"cmp"
+
+	"github.com/hopsweep/hopsweep/core/trial"
+)
+
+// A task is one point of one sweep.
+type task struct {
+	point      *trial.Point
+	rows       int // of the sweep that resolve to the point
+	job        *job
+	bundle     *bundle
+	main, head *ledger
+	terms      float64     // the guessed work of a trial
+	judged     trial.Tally // of the trials before the last checkpoint that is complete
+	done       bool
+	open       bool // neither done nor failed
+
+	bytes      int64 // of a trial, as last worked out,
+	forThreads int   // and for what crew
+}
+
+func (t *task) ledgers() []*ledger {
+	if t.head == nil {
+		return []*ledger{t.main}
+	}
+	return []*ledger{t.main, t.head}
+}
+
+// judge takes the task past every checkpoint that is complete, up to the first that ends it.
+func (t *task) judge() {
+	for stop := t.job.Stop; !t.done; {
+		next := stop.Next(t.judged.Trials)
+		tally := t.prefix(next)
+		if tally.Trials < next {
+			return
+		}
+		t.judged, t.done = tally, stop.Met(&tally)
+	}
+}
+
+// prefix returns the tally of the first trials, up to end, that are stored without a gap.
+func (t *task) prefix(end uint64) trial.Tally {
+	tally := t.judged
+	t.main.extend(&tally, end)
+	if from, ok := t.headStart(); ok && tally.Trials == from {
+		t.head.extend(&tally, end)
+	}
+	return tally
+}
+
+// headStart returns the first trial that must come from the head ledger, if any must.
+func (t *task) headStart() (uint64, bool) {
+	if t.head != nil {
+		if span := t.main.straddling(t.job.Stop.Trials); span != nil {
+			return span.First, true
+		}
+	}
+	return 0, false
+}
+
+// horizon is the end of the trials worth running now. Under a stopping rule it
+// looks one checkpoint ahead, so that threads need not wait at each.
+func (t *task) horizon() uint64 {
+	stop := t.job.Stop
+	if stop.Adaptive() {
+		return stop.Next(stop.Next(t.judged.Trials))
+	}
+	return stop.Trials
+}
+
+// A want is trials that a task lacks and nobody is running.
+type want struct {
+	task    *task
+	ledger  *ledger
+	gap     stretch
+	suspect *suspect // that they are part of, or nil
+}
+
+func (t *task) wants() (want, bool) {
+	need, ok := t.wantsIn(t.main, t.judged.Trials)
+	if from, hasHead := t.headStart(); !ok && hasHead {
+		return t.wantsIn(t.head, from)
+	}
+	return need, ok
+}
+
+// wantsIn returns the first suspect trials, or else the first of any.
+func (t *task) wantsIn(l *ledger, first uint64) (want, bool) {
+	end := t.horizon()
+	for _, s := range l.suspects {
+		if len(s.crashed) >= maxCrashes {
+			end = min(end, s.first) // the trials before it may yet satisfy a stopping rule
+		}
+	}
+	for _, s := range l.suspects {
+		if gap, ok := l.firstGap(max(first, s.first), min(end, s.end)); ok {
+			return want{t, l, gap, s}, true
+		}
+	}
+	gap, ok := l.firstGap(first, end)
+	return want{t, l, gap, nil}, ok
+}
+
+// seconds returns how long a trial is expected to take on one thread.
+func (t *task) seconds() float64 { return t.terms * cmp.Or(t.bundle.pace, t.job.pace) }
+
+func (t *task) bytesWith(threads int) int64 {
+	if t.forThreads != threads {
+		t.bytes, t.forThreads = trial.PlanFor(t.point).Bytes(threads), threads
+	}
+	return t.bytes
+}
