@@ -91,7 +91,7 @@ func (c *Coordinator) serveWorker(stream pb.WorkService_WorkServer, hello *pb.He
 	c.log.Info("a worker has joined", "worker", hello.GetName(), "threads", hello.GetThreads(), "kernel", hello.GetKernel())
 
 	go func() { end(c.receive(stream, seat, hello)) }()
-	out := sender{stream: stream, needed: map[string]time.Time{}}
+	out := sender{stream: stream, encoder: wire.Encoder{}, needed: map[string]time.Time{}}
 	for err = stream.Send(&pb.WorkResponse{}); err == nil; {
 		select {
 		case <-ctx.Done():
@@ -129,8 +129,9 @@ func (c *Coordinator) receive(stream pb.WorkService_WorkServer, seat schedule.Se
 
 // A sender writes to a worker, and sends each file of patterns before the first order that needs it.
 type sender struct {
-	stream pb.WorkService_WorkServer
-	needed map[string]time.Time // when each file that the worker holds last was, by digest
+	stream  pb.WorkService_WorkServer
+	encoder wire.Encoder
+	needed  map[string]time.Time // when each file that the worker holds last was, by digest
 }
 
 const forgetAfter = 10 * time.Minute
@@ -139,7 +140,7 @@ func (s *sender) send(message schedule.Message) error {
 	if message.Order == nil {
 		return s.stream.Send(&pb.WorkResponse{Message: &pb.WorkResponse_Cancel{Cancel: message.Cancel}})
 	}
-	order, files := wire.EncodeOrder(message.Order)
+	order, files := s.encoder.Order(message.Order)
 	for _, file := range files {
 		if err := s.sendFile(file); err != nil {
 			return err

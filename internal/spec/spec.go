@@ -40,7 +40,7 @@ func Grid(s *pb.Spec, file *pattern.File) sweep.Grid {
 
 // OfPoint returns the spec that has one point.
 func OfPoint(point *trial.Point) *pb.Spec {
-	g, s := (&sweep.Point{Point: *point}).Grid(), &pb.Spec{Seed: &point.Seed}
+	g, s := (&sweep.Point{Point: *point}).Grid(), &pb.Spec{Seed: new(point.Seed)}
 	for i := range sweep.Parameters {
 		p := &sweep.Parameters[i]
 		s.ProtoReflect().Set(field(p.Name), protoreflect.ValueOfString(*p.Field(&g)))

@@ -14,8 +14,23 @@ import (
 	pb "github.com/hopsweep/hopsweep/proto/hopsweep/v1"
 )
 
-// EncodeOrder returns an order's message, and the files that its points need.
-func EncodeOrder(order *schedule.Order) (*pb.Order, []*pattern.File) {
+// An Encoder keeps the specs of a few points, since the next order mostly has the same.
+type Encoder map[trial.Point]*pb.Spec
+
+func (e Encoder) spec(p *trial.Point) *pb.Spec {
+	s := e[*p]
+	if s == nil {
+		if len(e) == 32 {
+			clear(e)
+		}
+		s = spec.OfPoint(p)
+		e[*p] = s
+	}
+	return s
+}
+
+// Order returns an order's message, and the files that its points need.
+func (e Encoder) Order(order *schedule.Order) (*pb.Order, []*pattern.File) {
 	message := &pb.Order{Id: order.ID, Limit: int64(order.Limit), Ranges: make([]*pb.Range, len(order.Shard))}
 	var files []*pattern.File
 	indices := map[*trial.Point]uint32{}
@@ -24,7 +39,7 @@ func EncodeOrder(order *schedule.Order) (*pb.Order, []*pattern.File) {
 		for _, p := range trials.Points {
 			if _, ok := indices[p]; !ok {
 				indices[p] = uint32(len(message.Points))
-				message.Points = append(message.Points, spec.OfPoint(p))
+				message.Points = append(message.Points, e.spec(p))
 				if p.Patterns != nil {
 					files = append(files, p.Patterns)
 				}
