@@ -25,3 +25,6 @@ func decideAVX2(fields []int32, state []uint64, on int32, off int32)
 
 //go:noescape
 func cascadeAVX2(fields []int32, state []uint64, on int32, off int32, rows *int32, stride int, status *Status, flips []Flip, from int, limit int) (stop int, count int)
+
+//go:noescape
+func addRowsAVX2(fields *[64]int32, rows *int32, stride int, flips []Flip)

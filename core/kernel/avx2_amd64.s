@@ -1547,3 +1547,69 @@ stopped:
 	MOVQ CX, count+128(FP)
 	VZEROUPPER
 	RET
+
+// func addRowsAVX2(fields *[64]int32, rows *int32, stride int, flips []Flip)
+// Requires: AVX, AVX2, BMI
+TEXT ·addRowsAVX2(SB), $0-48
+	MOVQ    fields+0(FP), AX
+	MOVQ    rows+8(FP), CX
+	MOVQ    stride+16(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    flips_base+24(FP), BX
+	VMOVDQU (AX), Y0
+	VMOVDQU 32(AX), Y1
+	VMOVDQU 64(AX), Y2
+	VMOVDQU 96(AX), Y3
+	VMOVDQU 128(AX), Y4
+	VMOVDQU 160(AX), Y5
+	VMOVDQU 192(AX), Y6
+	VMOVDQU 224(AX), Y7
+	MOVQ    flips_len+32(FP), SI
+
+flip:
+	MOVL         (BX), DI
+	MOVQ         $0x00000001, R8
+	ANDNL        R8, DI, R8
+	SHRQ         $0x01, DI
+	IMULQ        DX, DI
+	NEGL         R8
+	ORL          $0x01, R8
+	VMOVD        R8, X8
+	VPBROADCASTD X8, Y8
+	VMOVDQU      (CX)(DI*1), Y9
+	VPSIGND      Y8, Y9, Y9
+	VPADDD       Y9, Y0, Y0
+	VMOVDQU      32(CX)(DI*1), Y9
+	VPSIGND      Y8, Y9, Y9
+	VPADDD       Y9, Y1, Y1
+	VMOVDQU      64(CX)(DI*1), Y9
+	VPSIGND      Y8, Y9, Y9
+	VPADDD       Y9, Y2, Y2
+	VMOVDQU      96(CX)(DI*1), Y9
+	VPSIGND      Y8, Y9, Y9
+	VPADDD       Y9, Y3, Y3
+	VMOVDQU      128(CX)(DI*1), Y9
+	VPSIGND      Y8, Y9, Y9
+	VPADDD       Y9, Y4, Y4
+	VMOVDQU      160(CX)(DI*1), Y9
+	VPSIGND      Y8, Y9, Y9
+	VPADDD       Y9, Y5, Y5
+	VMOVDQU      192(CX)(DI*1), Y9
+	VPSIGND      Y8, Y9, Y9
+	VPADDD       Y9, Y6, Y6
+	VMOVDQU      224(CX)(DI*1), Y9
+	VPSIGND      Y8, Y9, Y8
+	VPADDD       Y8, Y7, Y7
+	ADDQ         $0x04, BX
+	SUBQ         $0x00000001, SI
+	JG           flip
+	VMOVDQU      Y0, (AX)
+	VMOVDQU      Y1, 32(AX)
+	VMOVDQU      Y2, 64(AX)
+	VMOVDQU      Y3, 96(AX)
+	VMOVDQU      Y4, 128(AX)
+	VMOVDQU      Y5, 160(AX)
+	VMOVDQU      Y6, 192(AX)
+	VMOVDQU      Y7, 224(AX)
+	VZEROUPPER
+	RET

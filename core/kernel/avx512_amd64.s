@@ -1255,3 +1255,48 @@ stopped:
 	MOVQ CX, count+128(FP)
 	VZEROUPPER
 	RET
+
+// func addRowsAVX512(fields *[64]int32, rows *int32, stride int, flips []Flip)
+// Requires: AVX, AVX512F, BMI
+TEXT ·addRowsAVX512(SB), $0-48
+	MOVQ      fields+0(FP), AX
+	MOVQ      rows+8(FP), CX
+	MOVQ      stride+16(FP), DX
+	SHLQ      $0x02, DX
+	MOVQ      flips_base+24(FP), BX
+	VMOVDQU64 (AX), Z0
+	VMOVDQU64 64(AX), Z1
+	VMOVDQU64 128(AX), Z2
+	VMOVDQU64 192(AX), Z3
+	MOVQ      flips_len+32(FP), SI
+
+flip:
+	MOVL         (BX), DI
+	MOVQ         $0x00000001, R8
+	ANDNL        R8, DI, R8
+	SHRQ         $0x01, DI
+	IMULQ        DX, DI
+	NEGL         R8
+	VMOVD        R8, X4
+	VPBROADCASTD X4, Z4
+	VPXORD       (CX)(DI*1), Z4, Z5
+	VPSUBD       Z4, Z0, Z0
+	VPADDD       Z5, Z0, Z0
+	VPXORD       64(CX)(DI*1), Z4, Z5
+	VPSUBD       Z4, Z1, Z1
+	VPADDD       Z5, Z1, Z1
+	VPXORD       128(CX)(DI*1), Z4, Z5
+	VPSUBD       Z4, Z2, Z2
+	VPADDD       Z5, Z2, Z2
+	VPXORD       192(CX)(DI*1), Z4, Z5
+	VPSUBD       Z4, Z3, Z3
+	VPADDD       Z5, Z3, Z3
+	ADDQ         $0x04, BX
+	SUBQ         $0x00000001, SI
+	JG           flip
+	VMOVDQU64    Z0, (AX)
+	VMOVDQU64    Z1, 64(AX)
+	VMOVDQU64    Z2, 128(AX)
+	VMOVDQU64    Z3, 192(AX)
+	VZEROUPPER
+	RET

@@ -248,6 +248,23 @@ func TestCascade(t *testing.T) {
 	})
 }
 
+func TestAddRows(t *testing.T) {
+	eachKernel(t, func(t *testing.T, k *Kernel, r *rand.Rand) {
+		n, stride := 1+r.IntN(50), 64+r.IntN(9)
+		rows, got, flips := randomInts(r, n*stride, 1e6), randomInts(r, 80, 1e6), make([]Flip, r.IntN(99))
+		want := slices.Clone(got)
+		for f := range flips {
+			neuron, firing := r.IntN(n), r.Uint64N(2)
+			flips[f] = NewFlip(uint32(neuron), firing)
+			for j := range 64 {
+				want[j] += (2*int32(firing) - 1) * rows[neuron*stride+j]
+			}
+		}
+		k.AddRows((*[64]int32)(got), rows, stride, n, flips)
+		same(t, got, want)
+	})
+}
+
 // The assembler would encode registers past 15 as AVX-512, without a word.
 func TestAVX2UsesSixteenRegisters(t *testing.T) {
 	source, err := os.ReadFile("avx2_amd64.s")

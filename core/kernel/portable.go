@@ -6,7 +6,7 @@ import (
 )
 
 // portable is the kernel for any CPU, and the definition of the others.
-var portable = &Kernel{"go", transposeGo, packGo, overlapsGo, addColumnsGo, digitsGo, lookupGo, decideGo, cascadeGo}
+var portable = &Kernel{"go", transposeGo, packGo, overlapsGo, addColumnsGo, digitsGo, lookupGo, decideGo, cascadeGo, addRowsGo}
 
 // transposeGo moves bit i of row p to bit p of column i, in squares of 64 by 64.
 func transposeGo(columns []uint64, columnWords int, rows []uint64, rowWords int) {
@@ -148,18 +148,10 @@ func decideGo(fields []int32, state []uint64, on, off int32) {
 }
 
 func cascadeGo(fields []int32, state []uint64, on, off int32, rows *int32, stride int, status *Status, flips []Flip, from, limit int) (stop, count int) {
-	all, statuses := unsafe.Slice(rows, (limit-1)*stride+len(fields)), unsafe.Slice(status, limit)
+	statuses := unsafe.Slice(status, limit)
 	for first := from &^ 63; first < limit; first += 64 {
-		moved, word := [64]int32(fields[first:]), &state[first/64]
-		apply := func(flip Flip) {
-			sign := 2*int32(flip.Firing()) - 1
-			for j, weight := range all[int(flip.Neuron())*stride+first:][:64] {
-				moved[j] += sign * weight
-			}
-		}
-		for _, flip := range flips {
-			apply(flip)
-		}
+		moved, word, ahead := [64]int32(fields[first:]), &state[first/64], &unsafe.Slice(rows, first+1)[first]
+		addRowsGo(&moved, ahead, stride, flips)
 		for i := max(first, from); i < min(first+64, limit); i++ {
 			firing, threshold := *word>>(i%64)&1, off
 			if firing == 1 {
@@ -173,8 +165,18 @@ func cascadeGo(fields []int32, state []uint64, on, off int32, rows *int32, strid
 			}
 			*word ^= 1 << (i % 64)
 			flips = append(flips, NewFlip(uint32(i), firing^1))
-			apply(flips[len(flips)-1])
+			addRowsGo(&moved, ahead, stride, flips[len(flips)-1:])
 		}
 	}
 	return limit, len(flips)
+}
+
+// addRowsGo adds the row of each flip to +1, and takes that of each flip to -1.
+func addRowsGo(fields *[64]int32, rows *int32, stride int, flips []Flip) {
+	for _, flip := range flips {
+		sign, start := 2*int32(flip.Firing())-1, int(flip.Neuron())*stride
+		for j, weight := range (*[64]int32)(unsafe.Slice(rows, start+64)[start:]) {
+			fields[j] += sign * weight
+		}
+	}
 }

@@ -36,3 +36,11 @@ func (k *Kernel) Cascade(fields []int32, state []uint64, limits Limits, c *Coupl
 	stop, count := k.cascade(fields[:64*words], state[:words], limits.On, limits.Off, &c.Rows[0], c.Stride, &c.Status[0], flips, from, end)
 	return stop, flips[:count]
 }
+
+// AddRows moves 64 fields by some flips, of neurons below n. A neuron's row is what its flip to +1 adds.
+func (k *Kernel) AddRows(fields *[64]int32, rows []int32, stride, n int, flips []Flip) {
+	_ = rows[(n-1)*stride+63]
+	if len(flips) > 0 {
+		k.addRows(fields, &rows[0], stride, flips)
+	}
+}

@@ -156,3 +156,25 @@ func (s isa) applyFlip(margins []vec, rows, rowBytes reg.Register, position, fir
 		}
 	}
 }
+
+// addRows keeps a word of fields in registers.
+func (s isa) addRows() {
+	s.begin("addRows", "(fields *[64]int32, rows *int32, stride int, flips []Flip)")
+	fields, rows, rowBytes, flips := param64("fields"), param64("rows"), shifted(param64("stride"), 2), base("flips")
+	sums := make([]vec, wordBytes/s.width)
+	for i := range sums {
+		sums[i] = s.op(s.move, at(fields, i*s.width))
+	}
+	countDown("flip", length("flips"), 1, func() {
+		position, silent := GP64(), GP64()
+		MOVL(at(flips, 0), position.As32())
+		ANDNL(copied(U32(1)).As32(), position.As32(), silent.As32())
+		SHRQ(U8(1), position)
+		s.applyFlip(sums, rows, rowBytes, position, silent) // which works on margins, the negative of fields
+		ADDQ(U8(4), flips)
+	})
+	for i, sum := range sums {
+		s.move(sum, at(fields, i*s.width))
+	}
+	end()
+}

@@ -35,5 +35,6 @@ func main() {
 	s.lookup()
 	s.decide()
 	s.cascade()
+	s.addRows()
 	Generate()
 }

@@ -1,0 +1,83 @@
+package random
+
+import (
+	"math"
+	"math/bits"
+	"sync"
+)
+
+// Draws sets k bits among the first n of mask, drawn with replacement, and clears the rest.
+func (s Source) Draws(mask []uint64, n, k int) {
+	clear(mask)
+	for range k {
+		i := s.below(n)
+		mask[i/64] |= 1 << (i % 64)
+	}
+}
+
+// Bernoulli sets each of the first n bits of mask with some chance, and clears the rest.
+func (s Source) Bernoulli(mask []uint64, n int, chance float64) {
+	clear(mask)
+	limit := uint64(chance * (1 << 62))
+	for i := range n {
+		mask[i/64] |= (s.pcg.Uint64()>>2 - limit) >> 63 << (i % 64)
+	}
+}
+
+// Swaps sets that many bits of mask where the first n of state are 1, and as many where they are 0, and clears the rest.
+func (s Source) Swaps(mask, state []uint64, n, pairs int) {
+	clear(mask)
+	for left := [2]int{pairs, pairs}; left[0]+left[1] > 0; {
+		i := s.below(n)
+		if side := state[i/64] >> (i % 64) & 1; left[side] > 0 && mask[i/64]>>(i%64)&1 == 0 {
+			mask[i/64] |= 1 << (i % 64)
+			left[side]--
+		}
+	}
+}
+
+// A Thermal is a probe's thermal noise in one step.
+type Thermal uint64
+
+// Thermal returns the noise of a probe, below 2²⁴, in a step, below 2³⁰.
+func (s Stream) Thermal(probe, step int) Thermal {
+	source := s.Source(Heat, probe<<30|step)
+	return Thermal(source.pcg.Uint64())
+}
+
+// At returns a neuron's noise, which is below x with a chance of (1 + tanh x)/2.
+// That holds to 0.1% of the nearer tail, down to tails of 2⁻³³.
+func (t Thermal) At(neuron uint32, table *Logistic) float64 {
+	x := uint64(t) + uint64(neuron)*0x9e3779b97f4a7c15 // SplitMix64
+	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
+	x = (x ^ x>>27) * 0x94d049bb133111eb
+	x ^= x >> 31
+	// The zeros at one end choose an octave of the tail, and the bits at the other a side and a place in it.
+	return float64(table[bits.LeadingZeros64(x|1<<32)&31][x%uint64(len(table[0]))])
+}
+
+// A Logistic is a table of quantiles.
+type Logistic [32][1024]float32
+
+// Quantiles returns the table for [Thermal.At].
+var Quantiles = sync.OnceValue(func() *Logistic {
+	table := new(Logistic)
+	for octave := range table {
+		for i := range table[octave] {
+			tail := math.Ldexp(1+(float64(i/2)+0.5)/512, -2-octave)
+			table[octave][i] = float32(float64(1-i%2*2) * Log((1-tail)/tail) / 2)
+		}
+	}
+	return table
+})
+
+// Log is the natural logarithm, with the same rounding on every CPU, which [math.Log] does not promise.
+func Log(x float64) float64 {
+	fraction, exponent := math.Frexp(x)
+	z := (fraction - 1) / (fraction + 1)
+	sum := 0.0
+	for k := 35.0; k > 0; k -= 2 { // the series of atanh z
+		sum = 1/k + float64(sum*float64(z*z))
+	}
+	return float64(2*z*sum) + float64(float64(exponent)*math.Ln2)
+}
