@@ -108,7 +108,7 @@ func (c *Coordinator) checkRoom(sw *store.Sweep) error {
 	}
 	for i := range old.Points {
 		if !kept[old.Points[i].Key()] {
-			return status.Errorf(codes.AlreadyExists, "the sweep %q exists, and has points that this spec lacks: choose another name, or delete it first", sw.Name)
+			return status.Errorf(codes.AlreadyExists, "the sweep %q exists, and has points that this spec lacks, or another seed: choose another name, or delete it first", sw.Name)
 		}
 	}
 	return nil

@@ -100,6 +100,7 @@ func Run(ctx context.Context, config Config) (err error) {
 			rest = retryEvery
 		}
 		if !pause(ctx, rest) {
+			w.Log.Info("left")
 			return nil
 		}
 	}

@@ -30,6 +30,16 @@ func addAccessFlags(cmd *cobra.Command, role credentials.Role) *accessFlags {
 	return a
 }
 
+// words returns the flags as they were given.
+func (a *accessFlags) words() (words []string) {
+	for _, flag := range [][]string{{"--token-file", a.file}, {"--data", a.dir}, {"--coordinator", a.coordinator}} {
+		if flag[1] != "" {
+			words = append(words, flag...)
+		}
+	}
+	return words
+}
+
 // token returns the token, and where its coordinator is.
 func (a *accessFlags) token() (token *credentials.Token, addresses []string, err error) {
 	switch {

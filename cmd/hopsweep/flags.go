@@ -25,13 +25,19 @@ import (
 )
 
 func complete(cmd *cobra.Command, flag string, words ...string) {
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)))
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, func(_ *cobra.Command, _ []string, typed string) (choices []string, _ cobra.ShellCompDirective) {
+		for _, word := range words {
+			choices = append(choices, typed[:strings.LastIndex(typed, ",")+1]+word)
+		}
+		return choices, cobra.ShellCompDirectiveNoFileComp
+	}))
 }
 
 // modelFlags say what to compute.
 type modelFlags struct {
-	spec *pb.Spec
-	file *pattern.File
+	spec   *pb.Spec
+	file   *pattern.File
+	inputs []string // the files that were read
 }
 
 func addModelFlags(cmd *cobra.Command, names ...string) *modelFlags {
@@ -53,13 +59,14 @@ func (m *modelFlags) sweep(cmd *cobra.Command, specFile ...string) (*store.Sweep
 			return nil, err
 		}
 		spec.Override(file, m.spec)
-		m.spec = file
+		m.spec, m.inputs = file, append(m.inputs, path)
 	}
 	if path := m.spec.GetPatterns(); path != "" {
 		set, err := patternfile.Load(path)
 		if err != nil {
 			return nil, err
 		}
+		m.inputs = append(m.inputs, path)
 		m.file = pattern.NewFile(strings.ToValidUTF8(filepath.Base(path), "?"), set)
 		m.spec.Patterns, m.spec.PatternsDigest = m.file.Name, m.file.Digest
 		notify(cmd, "%s has %d patterns of %d neurons.", report.Printable(path), set.M, set.N)
@@ -81,6 +88,23 @@ func (m *modelFlags) point(cmd *cobra.Command) (*sweep.Point, error) {
 		return nil, fmt.Errorf("%s takes one value for each flag, and these make %d points", cmd.Name(), len(sw.Points))
 	}
 	return &sw.Points[0], nil
+}
+
+// noteCap tells of points that ended at the cap, with their stopping rule unmet.
+func noteCap(cmd *cobra.Command, stop sweep.Stop, rows report.Rows) {
+	if !stop.Adaptive() {
+		return
+	}
+	capped := 0
+	for row := range rows {
+		loose := stop.Precision > 0 && row.GetPerHi()-row.GetPerLo() > 2*stop.Precision*row.GetPer()
+		if row.GetTrials() == stop.Trials && (loose || row.GetFailures() < stop.MinFailures) {
+			capped++
+		}
+	}
+	if capped > 0 {
+		notify(cmd, "Points that reached --trials %d before their stopping rule was met: %d. Raise --trials to go on.", stop.Trials, capped)
+	}
 }
 
 // machineFlags say what to compute it with.

@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -56,6 +57,13 @@ func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
 	root.AddGroup(&cobra.Group{ID: title, Title: title})
 	for _, cmd := range commands {
 		cmd.GroupID, cmd.Flags().SortFlags = title, false
+		check := cmd.Args
+		cmd.Args = func(cmd *cobra.Command, args []string) error {
+			if err := cmp.Or(check(cmd, args), cmd.ValidateRequiredFlags()); err != nil {
+				return fmt.Errorf("%w; the usage is '%s', as in:\n%s", err, cmd.UseLine(), cmd.Example)
+			}
+			return nil
+		}
 	}
 	root.AddCommand(commands...)
 }
@@ -68,6 +76,9 @@ func version() string {
 }
 
 func explainFlag(cmd *cobra.Command, err error) error {
+	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok && invalid.GetFlag().Value.Type() == "duration" {
+		return fmt.Errorf("--%s cannot be %q: give a time in s, m or h, such as 90s or 48h", invalid.GetFlag().Name, invalid.GetValue())
+	}
 	unknown, ok := errors.AsType[*pflag.NotExistError](err)
 	if !ok {
 		return err

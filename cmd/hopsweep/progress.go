@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -16,15 +17,24 @@ import (
 
 const barSteps = 1000
 
-// A progressBar draws only on a terminal, so that logs stay clean.
-type progressBar struct{ bar *progressbar.ProgressBar }
+// A progressBar draws only on a terminal with room for it, so that logs stay clean.
+type progressBar struct {
+	terminal io.Writer
+	bar      *progressbar.ProgressBar
+}
 
 func newProgressBar(w io.Writer) progressBar {
-	if file, ok := w.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
+	const textWidth = 55
+	file, ok := w.(*os.File)
+	if !ok {
 		return progressBar{}
 	}
-	return progressBar{progressbar.NewOptions(barSteps,
-		progressbar.OptionSetWriter(w), progressbar.OptionSetWidth(25), progressbar.OptionShowDescriptionAtLineEnd(),
+	width, _, err := term.GetSize(int(file.Fd()))
+	if err != nil || width > 0 && width <= textWidth {
+		return progressBar{}
+	}
+	return progressBar{w, progressbar.NewOptions(barSteps,
+		progressbar.OptionSetWriter(w), progressbar.OptionSetWidth(min(25, cmp.Or(width, 80)-textWidth)), progressbar.OptionShowDescriptionAtLineEnd(),
 		progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false))}
 }
 
@@ -44,7 +54,7 @@ func (b progressBar) show(share float64, done, points int, secondsLeft float64) 
 
 func (b progressBar) clear() {
 	if b.bar != nil {
-		_ = b.bar.Clear()
+		fmt.Fprint(b.terminal, "\r\x1b[K") // the whole line, with any ^C that was echoed
 	}
 }
 

@@ -38,11 +38,11 @@ func newRun() *cobra.Command {
 	model, resources, output := addModelFlags(cmd, spec.Names()...), addMachineFlags(cmd, 75), addOutputFlags(cmd)
 	maxTime := cmd.Flags().Duration("max-time", 0, "stop after this long, such as 90s or 2h, and print what is finished")
 	dir := cmd.Flags().String("data", "", "keep results in this `directory`, and resume from those that it has")
-	dryRun := cmd.Flags().Bool("dry-run", false, "say how many points there are, and about what they cost")
+	dryRun := cmd.Flags().Bool("dry-run", false, "say how many points there are, and about what they cost from the start")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		machine, err := resources.machine()
-		if err = cmp.Or(err, output.Check()); err != nil {
+		if err != nil {
 			return err
 		}
 		if *maxTime < 0 {
@@ -52,7 +52,7 @@ func newRun() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if err := machine.Check(sw.Points...); err != nil {
+		if err := cmp.Or(output.Check(model.inputs...), machine.Check(sw.Points...)); err != nil {
 			return err
 		}
 		if *dryRun {
@@ -97,11 +97,13 @@ func run(cmd *cobra.Command, machine local.Machine, driver *schedule.Driver, sw 
 		return err
 	}
 
-	err = output.Write(cmd.OutOrStdout(), func(yield func(*pb.Row) bool) {
+	rows := func(yield func(*pb.Row) bool) {
 		for i := 0; i < len(outcomes) && yield(report.NewRow(&sw.Points[i], &outcomes[i])); {
 			i++
 		}
-	})
+	}
+	err = output.Write(cmd.OutOrStdout(), rows)
+	noteCap(cmd, sw.Stop, rows)
 	left := slices.DeleteFunc(outcomes, func(o schedule.Outcome) bool { return o.Done })
 	if err != nil || len(left) == 0 {
 		return err

@@ -49,6 +49,14 @@ func TestAPointStopsAtItsFirstSatisfiedCheckpoint(t *testing.T) {
 	}
 }
 
+func TestReachingTheCapIsSaid(t *testing.T) {
+	t.Parallel()
+	p := start(t, "run --n 100 --m 2,30 --min-failures 100")
+	if p.output(); !strings.Contains(p.stderr.String(), "before their stopping rule was met: 1.") {
+		t.Errorf("it says %q", p.stderr.String())
+	}
+}
+
 func TestUnfinishedPointsReportTheirFirstTrials(t *testing.T) {
 	t.Parallel()
 	const point = "run --n 200 --m 30 --noise 0.1 --format csv "
@@ -77,6 +85,7 @@ func TestSpecFilesAsPeopleWriteThem(t *testing.T) {
 
 func TestBadInputNamesItsCause(t *testing.T) {
 	t.Parallel()
+	input := tempFile(t, "input.csv", "1,1\n")
 	for line, want := range map[string]string{
 		"run --n 0 --m 1":                                   "the nearest is 1",
 		"run --n 9 --m 1 --noise 1.5":                       "the nearest is 1",
@@ -98,7 +107,11 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		"run " + tempFile(t, "c", "1,-1\n"):                 "goes after --patterns",
 		"run " + tempFile(t, "d", "n: 9\n---\nn: 8"):        "one sweep",
 		"run --patterns " + tempFile(t, "e", "1,1\n1,1,-1"): "line 2",
-		"patterns --n 8,9 --m 1":                            "one value for each flag",
+		"run --n 9 --m 1 --m 2":                             "given twice",
+		"run --n 9 --m 1 --max-time 1d":                     "such as 90s",
+		"run --patterns " + input + " --out " + input:       "would replace the input",
+		"recall x":               "hopsweep recall PATTERNS PROBES",
+		"patterns --n 8,9 --m 1": "one value for each flag",
 	} {
 		start(t, line).refusal(want)
 	}
@@ -146,7 +159,7 @@ func TestOutTakesItsFormatFromItsName(t *testing.T) {
 func TestTableSaysConstantsOnce(t *testing.T) {
 	t.Parallel()
 	table := start(t, "run --n 100 --m 2 --update sync,async").output()
-	if strings.Count(table, "n=100") != 1 || !strings.Contains(table, "\nasync   0               [0, 0.0362]") {
+	if strings.Count(table, "n=100") != 1 || !strings.Contains(table, "\nasync   0 [0, 0.0362]") {
 		t.Error(table)
 	}
 }

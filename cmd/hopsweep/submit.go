@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -8,7 +9,10 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 
+	"github.com/hopsweep/hopsweep/core/sweep"
 	"github.com/hopsweep/hopsweep/internal/client"
 	"github.com/hopsweep/hopsweep/internal/credentials"
 	"github.com/hopsweep/hopsweep/internal/report"
@@ -34,11 +38,8 @@ func newSubmit() *cobra.Command {
 		if !*wait && *output != (report.Output{}) {
 			return errors.New("--out and --format need --wait; without it, use 'hopsweep results' later")
 		}
-		if err := output.Check(); err != nil {
-			return err
-		}
 		sw, err := model.sweep(cmd, args...)
-		if err != nil {
+		if err = cmp.Or(err, output.Check(append(model.inputs, access.file)...)); err != nil {
 			return err
 		}
 		var created *pb.CreateSweepResponse
@@ -50,7 +51,7 @@ func newSubmit() *cobra.Command {
 		case err != nil:
 			return err
 		case *wait:
-			return await(cmd, access, *name, output)
+			return await(cmd, access, *name, sw.Stop, output)
 		}
 		return report.WriteSweeps(cmd.OutOrStdout(), []*pb.Sweep{created.GetSweep()})
 	}
@@ -58,7 +59,7 @@ func newSubmit() *cobra.Command {
 }
 
 // await follows a sweep to its end, through any restarts of the coordinator, and writes its results.
-func await(cmd *cobra.Command, access *accessFlags, name string, output *report.Output) error {
+func await(cmd *cobra.Command, access *accessFlags, name string, rule sweep.Stop, output *report.Output) error {
 	ctx, stop := untilSignal(cmd.Context())
 	defer stop()
 	bar, said := newProgressBar(cmd.ErrOrStderr()), ""
@@ -83,10 +84,13 @@ func await(cmd *cobra.Command, access *accessFlags, name string, output *report.
 	bar.clear()
 	switch {
 	case ctx.Err() != nil:
-		return fmt.Errorf("%w: the sweep goes on, and 'hopsweep results %s' reads it", errInterrupted, shellescape.Quote(name))
+		return fmt.Errorf("%w: the sweep goes on, and this reads it: hopsweep results %s", errInterrupted, shellescape.QuoteCommand(append([]string{name}, access.words()...)))
+	case status.Code(err) == codes.NotFound:
+		return errors.New("the sweep has been deleted")
 	case err != nil:
 		return err
 	}
+	defer noteCap(cmd, rule, slices.Values(rows))
 	if err := output.Write(cmd.OutOrStdout(), slices.Values(rows)); err != nil || last.GetState() == pb.StateDone {
 		return err
 	}

@@ -42,7 +42,7 @@ func (m Machine) Check(points ...sweep.Point) error {
 			fix = fmt.Sprintf("lower m to %d", most)
 		}
 		return fmt.Errorf("a trial of n = %d, m = %d needs %s of memory, and may use %s: raise --memory if the machine has more, or %s",
-			p.N, p.M, humanize.Bytes(uint64(need)), humanize.Bytes(uint64(m.Memory)), fix)
+			p.N, p.M, humanize.BytesN(uint64(need), 4), humanize.BytesN(uint64(m.Memory), 4), fix)
 	}
 	return nil
 }

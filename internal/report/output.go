@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/google/renameio/v2/maybe"
@@ -35,13 +36,22 @@ func (o Output) target() (path string, stream bool) {
 	return cmp.Or(resolved, o.Path), false
 }
 
-// Check finds out, before any work is done, whether results could be written.
-func (o Output) Check() error {
+// Check finds out, before any work is done, whether results could be written, and not over one of the inputs.
+func (o Output) Check(inputs ...string) error {
 	if Formats[o.format()] == nil {
 		return fmt.Errorf("format cannot be %q: use table, csv, json", o.Format)
 	}
-	if info, err := os.Stat(o.Path); err == nil && info.IsDir() {
+	if slices.Contains([]string{".xlsx", ".xls", ".mat", ".npy", ".parquet", ".tsv", ".gz"}, strings.ToLower(filepath.Ext(o.Path))) {
+		return fmt.Errorf("--out cannot write %s files: use .csv or .json", filepath.Ext(o.Path))
+	}
+	existing, err := os.Stat(o.Path)
+	if err == nil && existing.IsDir() {
 		return fmt.Errorf("--out %s is a directory: name a file in it", o.Path)
+	}
+	for _, input := range inputs {
+		if info, inputErr := os.Stat(input); err == nil && inputErr == nil && info.Mode().IsRegular() && os.SameFile(info, existing) {
+			return fmt.Errorf("--out would replace the input %s: name another file", input)
+		}
 	}
 	path, stream := o.target()
 	if o.Path == "" || stream {

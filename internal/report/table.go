@@ -23,6 +23,9 @@ type column struct {
 
 func writeTable(w io.Writer, rows Rows) error {
 	columns := describe(rows)
+	if columns == nil {
+		return nil
+	}
 	out := bufio.NewWriter(w)
 	writeConstants(out, columns)
 	columns = slices.DeleteFunc(columns, func(c column) bool { return !c.varies })
@@ -31,7 +34,7 @@ func writeTable(w io.Writer, rows Rows) error {
 	for _, c := range columns {
 		fmt.Fprint(table, c.field.Name(), "\t")
 	}
-	fmt.Fprintln(table, "pattern errors\t95% interval\tbit errors\t95% interval")
+	fmt.Fprintln(table, "pattern errors [95%]\tbit errors [95%]")
 	for row := range rows {
 		for _, c := range columns {
 			fmt.Fprint(table, brief(row, c.field), "\t")
@@ -44,11 +47,11 @@ func writeTable(w io.Writer, rows Rows) error {
 	return out.Flush()
 }
 
-// describe returns the columns that say what ran: the parameters, the trials and the model version.
+// describe returns the columns that say what ran: the parameters, the trials and so on. With no rows there are none.
 func describe(rows Rows) (columns []column) {
 	trials := rowFields.ByName("trials")
 	for i := range rowFields.Len() {
-		if f := rowFields.Get(i); f.Index() <= trials.Index() && f.Name() != "patterns_digest" || f.Name() == "model_version" {
+		if f := rowFields.Get(i); f.Index() <= trials.Index() && f.Name() != "patterns_digest" || f.Name() == "done" || f.Name() == "model_version" {
 			columns = append(columns, column{field: f})
 		}
 	}
@@ -64,6 +67,9 @@ func describe(rows Rows) (columns []column) {
 		}
 		first = false
 	}
+	if first {
+		return nil
+	}
 	return columns
 }
 
@@ -71,7 +77,7 @@ func writeConstants(w io.Writer, columns []column) {
 	const width = 80
 	line := ""
 	for _, c := range columns {
-		if c.varies || c.text == "" {
+		if c.varies || c.text == "" || c.field.Name() == "done" && c.text == "true" {
 			continue
 		}
 		said := fmt.Sprintf("%s=%s", c.field.Name(), shorten(c.field, c.text))
@@ -106,7 +112,7 @@ func Printable(text string) string {
 
 func rate(value *float64, low, high float64) string {
 	if value == nil {
-		return "-\t-"
+		return "-"
 	}
 	// Enough digits to tell the ends from the estimate, and a few failures from all.
 	digits := 3
@@ -114,15 +120,12 @@ func rate(value *float64, low, high float64) string {
 	for digits < 15 && (low < *value && text(low) == text(*value) || high > *value && text(high) == text(*value)) {
 		digits++
 	}
-	return fmt.Sprintf("%s\t[%s, %s]", text(*value), text(low), text(high))
+	return fmt.Sprintf("%s [%s, %s]", text(*value), text(low), text(high))
 }
 
 func remark(row *pb.Row) string {
-	switch {
-	case row.GetProblem() != "":
-		return "  " + Printable(row.GetProblem())
-	case !row.GetDone():
-		return "  not done"
+	if row.GetProblem() == "" {
+		return ""
 	}
-	return ""
+	return "  " + Printable(row.GetProblem())
 }

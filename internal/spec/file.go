@@ -21,7 +21,7 @@ const maxFileBytes = 16 << 20
 func Load(path string) (*pb.Spec, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read the spec: %w", err)
+		return nil, fmt.Errorf("cannot read the spec: %w; if that is a value, join a list with commas and no spaces", err)
 	}
 	defer file.Close()
 	s, err := read(file)
@@ -44,7 +44,7 @@ func read(r io.Reader) (*pb.Spec, error) {
 	case limited.N == 0:
 		return nil, errors.New("a spec must be under 16 MiB; a file of patterns goes after --patterns")
 	case err != nil && !errors.Is(err, io.EOF):
-		return nil, err
+		return nil, fmt.Errorf("%w; a spec holds only lines such as \"n: 1000\", with plain spaces, and comments that start with #", err)
 	case err != nil || document.Content[0].Kind != yaml.MappingNode:
 		return nil, errors.New(`a spec is YAML or JSON with lines such as "n: 1000"; a file of patterns goes after --patterns`)
 	}
@@ -67,9 +67,6 @@ func setKey(s *pb.Spec, key string, value *yaml.Node) error {
 	name := separators.Replace(strings.ToLower(strings.TrimLeft(key, "-")))
 	if !slices.Contains(Names(), name) {
 		return fmt.Errorf("a spec has no key %.50q: %s", key, Suggest(name, Names()))
-	}
-	if s.ProtoReflect().Has(field(name)) {
-		return fmt.Errorf("%s is given twice: give it once, with a list", key)
 	}
 	if value.Kind == yaml.AliasNode {
 		value = value.Alias

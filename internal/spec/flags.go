@@ -45,21 +45,25 @@ type flagValue struct {
 	name string
 }
 
-func (v flagValue) Set(text string) error { return set(v.spec, v.name, text) }
-func (v flagValue) String() string        { return "" }
+func (v flagValue) String() string { return "" }
 
 func (v flagValue) Type() string {
 	switch {
 	case v.name == "patterns":
 		return "file"
 	case field(v.name).Kind() == protoreflect.StringKind:
-		return "list"
+		return "value"
 	}
 	return "number"
 }
 
+func (v flagValue) Set(text string) error { return set(v.spec, v.name, text) }
+
 func set(s *pb.Spec, name, text string) error {
 	f, text := field(name), strings.TrimSpace(text)
+	if s.ProtoReflect().Has(f) {
+		return fmt.Errorf("%s is given twice: give it once, with any list joined by commas", name)
+	}
 	if text == "" { // as from a shell variable that was never set
 		return fmt.Errorf("%s is empty: give it a value, or leave it out", name)
 	}

@@ -2,9 +2,11 @@
 // the generator runs even when that package does not compile.
 package signature
 
-// These have the sizes of the types of the same names in core/kernel.
-type (
-	Flip   uint32
-	Status uint32
-	Table  [8][16]byte
-)
+// Flip has the size of kernel.Flip.
+type Flip uint32
+
+// Status has the size of kernel.Status.
+type Status uint32
+
+// Table has the size of kernel.Table.
+type Table [8][16]byte
