@@ -14,8 +14,25 @@ import (
 type Spec struct {
 	Family string
 	N, M   int
-	File   *File // for the family "file"
+	File   *File  // for the family "file", and as a generator matrix for the code "file"
+	Code   string // for the family "code", as ParseCode spells it
+	Active int    // for the family "sparse": the neurons that fire
 }
+
+// The families that callers treat apart.
+const (
+	GoldFamily   = "gold"
+	CodeFamily   = "code"
+	SparseFamily = "sparse"
+)
+
+// UsesFile says whether the patterns depend on File.
+func (s Spec) UsesFile() bool {
+	return s.Family == FileFamily || s.Family == CodeFamily && s.Code == FileCode
+}
+
+// Bytes returns the most memory that a drawer needs besides the set, for a spec that passes Check.
+func (s Spec) Bytes() int64 { return int64(s.N) + 5*int64(s.M) }
 
 // A Drawer fills a set with the patterns of the trial that has this stream.
 type Drawer func(set *Set, stream random.Stream, threads *crew.Crew)
@@ -27,7 +44,7 @@ type family struct {
 
 var families = map[string]family{
 	"random":   {func(Spec) error { return nil }, func(Spec) Drawer { return drawRandom }},
-	"gold":     {checkGold, goldDrawer},
+	GoldFamily: {checkGold, goldDrawer},
 	FileFamily: {checkFile, fileDrawer},
 }
 

@@ -76,12 +76,14 @@ func (b Bits) Trim(n int) {
 
 // A Set is M patterns of N neurons.
 type Set struct {
-	N, M  int
-	words []uint64
+	N, M int
+	// Negative has bit p set if the signed rule subtracts pattern p. It is nil except for gold with M <= N.
+	Negative Bits
+	words    []uint64
 }
 
 // NewSet returns m patterns of n neurons, all -1.
-func NewSet(n, m int) *Set { return &Set{n, m, make([]uint64, SetBytes(n, m)/8)} }
+func NewSet(n, m int) *Set { return &Set{N: n, M: m, words: make([]uint64, SetBytes(n, m)/8)} }
 
 // SetBytes returns the memory of a set.
 func SetBytes(n, m int) int64 { return 8 * int64(Words(n)) * int64(kernel.Pad(m, kernel.BandPatterns)) }
