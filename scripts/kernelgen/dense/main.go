@@ -1,0 +1,146 @@
+// Dense writes the assembly of core/dense, for AVX2 with FMA.
+// core/dense/portable.go defines what each routine computes.
+package main
+
+import (
+	"fmt"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+const (
+	vectorBytes = 32
+	tileRows    = 6
+	tileBytes   = 2 * vectorBytes
+	runBytes    = 4 * vectorBytes
+)
+
+// A float emits the routines for one width of number.
+type float struct {
+	bits      int
+	broadcast func(from, to Op)
+	fma       func(...Op)
+}
+
+func main() {
+	for _, f := range []float{
+		{32, func(from, to Op) { VBROADCASTSS(from, to) }, VFMADD231PS},
+		{64, func(from, to Op) { VBROADCASTSD(from, to) }, VFMADD231PD},
+	} {
+		f.tile()
+		f.addScaled()
+		f.dot()
+	}
+	Generate()
+}
+
+func (f float) begin(name, parameters string) {
+	TEXT(fmt.Sprintf("%s%dAVX2", name, f.bits), NOSPLIT, "func("+fmt.Sprintf(parameters, f.bits)+")")
+	Pragma("noescape")
+}
+
+func end() {
+	VZEROUPPER()
+	RET()
+}
+
+func param(name string) reg.Register { return Load(Param(name), GP64()) }
+
+// bytes loads a count of numbers as a count of bytes.
+func (f float) bytes(name string) reg.Register {
+	r := param(name)
+	IMUL3Q(U8(f.bits/8), r, r)
+	return r
+}
+
+func load(from Mem) reg.VecVirtual {
+	v := YMM()
+	VMOVUPS(from, v)
+	return v
+}
+
+// rows addresses the rows of a tile from two registers, which it also returns.
+func rows(top, down reg.Register) (row [tileRows]Mem, middle reg.Register) {
+	middle = GP64()
+	LEAQ(Mem{Base: top, Index: down, Scale: 2}, middle)
+	ADDQ(down, middle)
+	for i, base := range []reg.Register{top, middle} {
+		row[3*i] = Mem{Base: base}
+		row[3*i+1] = Mem{Base: base, Index: down, Scale: 1}
+		row[3*i+2] = Mem{Base: base, Index: down, Scale: 2}
+	}
+	return row, middle
+}
+
+func (f float) tile() {
+	f.begin("tile", "c *float%[1]d, cDown int, a *float%[1]d, aDown, aAcross int, b *float%[1]d, depth int")
+	c, _ := rows(param("c"), f.bytes("cDown"))
+	top := param("a")
+	a, middle := rows(top, f.bytes("aDown"))
+	across, b, depth := f.bytes("aAcross"), param("b"), param("depth")
+	var sums [tileRows][2]reg.VecVirtual
+	for i := range sums {
+		sums[i] = [2]reg.VecVirtual{load(c[i]), load(c[i].Offset(vectorBytes))}
+		PREFETCHT0(c[i].Offset(2*tileBytes - 1)) // the next tile
+	}
+	Label("term")
+	left, right := load(Mem{Base: b}), load(Mem{Base: b, Disp: vectorBytes})
+	PREFETCHT0(Mem{Base: b, Disp: 8 * tileBytes})
+	for i, sum := range sums {
+		factor := YMM()
+		f.broadcast(a[i], factor)
+		f.fma(left, factor, sum[0])
+		f.fma(right, factor, sum[1])
+	}
+	ADDQ(across, top)
+	ADDQ(across, middle)
+	ADDQ(U8(tileBytes), b)
+	DECQ(depth)
+	JNZ(LabelRef("term"))
+	for i, sum := range sums {
+		VMOVUPS(sum[0], c[i])
+		VMOVUPS(sum[1], c[i].Offset(vectorBytes))
+	}
+	end()
+}
+
+// eachVector emits a loop over the runs of x and y.
+func eachVector(body func(place int, x, y Mem)) {
+	x, y, runs := param("x"), param("y"), param("runs")
+	Label("run")
+	for place := range runBytes / vectorBytes {
+		body(place, Mem{Base: x, Disp: place * vectorBytes}, Mem{Base: y, Disp: place * vectorBytes})
+	}
+	ADDQ(U32(runBytes), x)
+	ADDQ(U32(runBytes), y)
+	DECQ(runs)
+	JNZ(LabelRef("run"))
+}
+
+func (f float) addScaled() {
+	f.begin("addScaled", "y, scale, x *float%d, runs int")
+	scale := YMM()
+	f.broadcast(Mem{Base: param("scale")}, scale)
+	eachVector(func(_ int, x, y Mem) {
+		sum := load(y)
+		f.fma(x, scale, sum)
+		VMOVUPS(sum, y)
+	})
+	end()
+}
+
+func (f float) dot() {
+	f.begin("dot", "lanes, x, y *float%d, runs int")
+	lanes := Mem{Base: param("lanes")}
+	var sums [runBytes / vectorBytes]reg.VecVirtual
+	for place := range sums {
+		sums[place] = load(lanes.Offset(place * vectorBytes))
+	}
+	eachVector(func(place int, x, y Mem) { f.fma(x, load(y), sums[place]) })
+	for place, sum := range sums {
+		VMOVUPS(sum, lanes.Offset(place*vectorBytes))
+	}
+	end()
+}
