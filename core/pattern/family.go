@@ -3,7 +3,6 @@ package pattern
 import (
 	"fmt"
 	"maps"
-	"math/bits"
 	"slices"
 
 	"github.com/hopsweep/hopsweep/core/crew"
@@ -21,6 +20,7 @@ type Spec struct {
 
 // The families that callers treat apart.
 const (
+	RandomFamily = "random"
 	GoldFamily   = "gold"
 	CodeFamily   = "code"
 	SparseFamily = "sparse"
@@ -32,7 +32,19 @@ func (s Spec) UsesFile() bool {
 }
 
 // Bytes returns the most memory that a drawer needs besides the set, for a spec that passes Check.
-func (s Spec) Bytes() int64 { return int64(s.N) + 5*int64(s.M) }
+func (s Spec) Bytes() int64 {
+	choice := 1024 + 17*int64(s.M) // the members' numbers, the mask that they are drawn in, and Negative
+	switch s.Family {
+	case RandomFamily, SparseFamily:
+		return 0
+	case FileFamily:
+		return choice + int64(s.File.M)/8
+	case CodeFamily:
+		code, _ := s.code()
+		return choice + code.bytes
+	}
+	return choice + 1024 + 2*int64(s.N) // at most five cycles of n/4 bytes, and a mask of n/8
+}
 
 // A Drawer fills a set with the patterns of the trial that has this stream.
 type Drawer func(set *Set, stream random.Stream, threads *crew.Crew)
@@ -43,9 +55,18 @@ type family struct {
 }
 
 var families = map[string]family{
-	"random":   {func(Spec) error { return nil }, func(Spec) Drawer { return drawRandom }},
-	GoldFamily: {checkGold, goldDrawer},
-	FileFamily: {checkFile, fileDrawer},
+	RandomFamily:   {func(Spec) error { return nil }, func(Spec) Drawer { return drawRandom }},
+	SparseFamily:   {checkSparse, sparseDrawer},
+	GoldFamily:     {checkGold, goldDrawer},
+	"gold-phases":  {checkGold, goldPhasesDrawer},
+	"gold-shifts":  {checkGoldShifts, goldShiftsDrawer},
+	"mseq":         {checkMSequence, mSequenceDrawer},
+	"gps":          {checkGPS, gpsDrawer},
+	"kasami":       {checkKasami, kasamiDrawer},
+	"kasami-large": {checkLargeKasami, largeKasamiDrawer},
+	"hadamard":     {checkHadamard, hadamardDrawer},
+	CodeFamily:     {checkCode, codeDrawer},
+	FileFamily:     {checkFile, fileDrawer},
 }
 
 // Families returns the names of the families, in order.
@@ -63,8 +84,11 @@ func (s Spec) Check() error {
 // Drawer returns what draws the patterns of a spec that passes Check.
 func (s Spec) Drawer() Drawer { return families[s.Family].drawer(s) }
 
-// termsPerBit weighs the drawing of a bit against a term of the kernel's product.
-const termsPerBit = 4
+// These weigh the drawing of a bit, and an operation on a word, against a term of the kernel's product.
+const (
+	termsPerBit  = 4
+	termsPerWord = 64 * termsPerBit
+)
 
 func drawRandom(set *Set, stream random.Stream, threads *crew.Crew) {
 	words := Words(set.N)
@@ -74,22 +98,4 @@ func drawRandom(set *Set, stream random.Stream, threads *crew.Crew) {
 			set.Row(p).Trim(set.N)
 		}
 	})
-}
-
-// memberDrawer draws uniformly, without replacement, from members numbered 0 to count-1, and keeps their order.
-func memberDrawer(count int, member func(row Bits, index int)) Drawer {
-	return func(set *Set, stream random.Stream, threads *crew.Crew) {
-		mask, chosen := NewBits(count), make([]int32, 0, set.M)
-		stream.Source(random.Members, 0).Subset(mask, count, set.M)
-		for w, word := range mask {
-			for ; word != 0; word &= word - 1 {
-				chosen = append(chosen, int32(64*w+bits.TrailingZeros64(word)))
-			}
-		}
-		threads.Split(set.M, termsPerBit*int64(set.N), func(_, first, end int) {
-			for p := first; p < end; p++ {
-				member(set.Row(p), int(chosen[p]))
-			}
-		})
-	}
 }

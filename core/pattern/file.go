@@ -5,6 +5,10 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"sync"
+
+	"github.com/hopsweep/hopsweep/core/crew"
+	"github.com/hopsweep/hopsweep/core/random"
 )
 
 // FileFamily is the family whose members a user gives.
@@ -15,6 +19,9 @@ type File struct {
 	Name   string // for people; no count depends on it
 	Digest string // of the patterns, whatever format they were read from
 	*Set
+
+	reduce sync.Once
+	rows   []Bits // what basis returns
 }
 
 // NewFile returns a set as a family. The set must not change afterwards.
@@ -26,7 +33,7 @@ func NewFile(name string, set *Set) *File {
 		row = set.Row(p).Append(row[:0], set.N)
 		hash.Write(row)
 	}
-	return &File{name, hex.EncodeToString(hash.Sum(nil)), set}
+	return &File{Name: name, Digest: hex.EncodeToString(hash.Sum(nil)), Set: set}
 }
 
 func checkFile(s Spec) error {
@@ -42,5 +49,12 @@ func checkFile(s Spec) error {
 }
 
 func fileDrawer(s Spec) Drawer {
-	return memberDrawer(s.File.M, func(row Bits, index int) { copy(row, s.File.Row(index)) })
+	return func(set *Set, stream random.Stream, threads *crew.Crew) {
+		members := choose(stream, s.File.M, s.M)
+		threads.Split(s.M, termsPerBit*int64(s.N), func(_, first, end int) {
+			for p := first; p < end; p++ {
+				copy(set.Row(p), s.File.Row(int(members[p])))
+			}
+		})
+	}
 }

@@ -2,71 +2,82 @@ package pattern
 
 import (
 	"fmt"
-	"math/bits"
+
+	"github.com/hopsweep/hopsweep/core/crew"
+	"github.com/hopsweep/hopsweep/core/random"
 )
 
-// goldPolynomials has a primitive polynomial for each degree with a preferred
-// pair, as its terms below the leading one: bit j is the coefficient of x^j.
-var goldPolynomials = [...]uint32{
-	3: 0x3, 5: 0x5, 6: 0x3, 7: 0x3, 9: 0x11, 10: 0x9, 11: 0x5, 13: 0x1b, 14: 0x2b,
-	15: 0x3, 17: 0x9, 18: 0x81, 19: 0x27, 21: 0x5, 22: 0x3, 23: 0x21,
-}
+var goldLengths = lengths{1, degrees(3, 23, 1) &^ degrees(4, 20, 4), "2^r - 1, for an r from 3 to 23 that 4 does not divide"}
 
 func checkGold(s Spec) error {
-	nearest := 0
-	for degree, polynomial := range goldPolynomials {
-		if n := 1<<degree - 1; polynomial != 0 && (nearest == 0 || n-s.N < s.N-nearest) {
-			nearest = n
-		}
+	err := goldLengths.check(s.Family+" has no sequences", s.N)
+	if err == nil && s.M > s.N+2 {
+		return fmt.Errorf("m is %d, but %s has only n + 2 = %d members at n = %d", s.M, s.Family, s.N+2, s.N)
 	}
-	switch {
-	case s.N != nearest:
-		return fmt.Errorf("gold has no sequences of n = %d: n must be 2^r - 1, for an r from 3 to 23 that 4 does not divide; the nearest is %d", s.N, nearest)
-	case s.M > s.N+2:
-		return fmt.Errorf("m is %d, but gold has only n + 2 = %d members at n = %d", s.M, s.N+2, s.N)
-	}
-	return nil
+	return err
 }
 
-// goldDrawer numbers the members so: v plus u shifted by 0 to n-1, then v, then u.
-func goldDrawer(s Spec) Drawer {
-	n, degree := s.N, bits.Len(uint(s.N))
+func checkGoldShifts(s Spec) error { return checkMembers(s, goldLengths, func(n int) int { return n }) }
+
+// A goldSet is a preferred pair. Its members are v plus u shifted by 0 to n-1, then v, then u.
+type goldSet struct{ u, v cycle }
+
+func newGoldSet(n int) goldSet {
 	decimation := 3 // 2^k + 1 gives a preferred pair where degree/gcd(degree, k) is odd
-	if degree%2 == 0 {
+	if degreeOf(n)%2 == 0 {
 		decimation = 5
 	}
-	u, v := traceSequence(degree, 2*n), NewBits(n)
-	for t := range n {
-		v[t/64] |= u.Bit(t*decimation%n) << (t % 64)
-	}
-	return memberDrawer(max(n, s.M), func(row Bits, index int) {
-		shift := uint(index % 64)
-		for w := range (n + 63) / 64 {
-			switch { // a sequence's 0 is +1
-			case index < n:
-				row[w] = ^(v[w] ^ (u[index/64+w]>>shift | u[index/64+w+1]<<(64-shift)))
-			case index == n:
-				row[w] = ^v[w]
-			default:
-				row[w] = ^u[w]
-			}
-		}
-		row.Trim(n)
-	})
+	u := mSequence(n)
+	return goldSet{u, u.decimated(0, decimation)}
 }
 
-// traceSequence returns the m-sequence Tr(a^t), for t up to length and a root a of the degree's polynomial.
-func traceSequence(degree, length int) Bits {
-	taps, sequence := goldPolynomials[degree], NewBits(length+128)
-	var last uint32 // the last degree terms, the oldest in bit 0
-	for t := 1; t < length; t++ {
-		term := uint32(bits.OnesCount32(last & taps))
-		if t <= degree { // Newton's identities start the recurrence
-			term += uint32(t) * (taps >> (degree - t))
-		}
-		last = last>>1 | term&1<<(degree-1)
-		sequence[t/64] |= uint64(term&1) << (t % 64)
+// addTo adds a member, shifted by a phase below n, to a row.
+func (g goldSet) addTo(row Bits, member, phase int) {
+	switch n := g.u.n; member {
+	case n:
+		g.v.addTo(row, phase)
+	case n + 1:
+		g.u.addTo(row, phase)
+	default:
+		g.v.addTo(row, phase)
+		g.u.addTo(row, (member+phase)%n)
 	}
-	sequence[0] |= uint64(degree % 2)
-	return sequence
+}
+
+func goldDrawer(s Spec) Drawer {
+	gold := newGoldSet(s.N)
+	return func(set *Set, stream random.Stream, threads *crew.Crew) {
+		members := choose(stream, max(s.N, s.M), s.M)
+		sumRows(set, threads, 0, func(row Bits, p int) { gold.addTo(row, int(members[p]), 0) })
+		if s.M > s.N { // v and u have no sign
+			return
+		}
+		if set.Negative == nil {
+			set.Negative = NewBits(s.M)
+		}
+		clear(set.Negative)
+		for p, member := range members { // member μ has λ = (-1)^Tr(a^-μ)
+			set.Negative[p/64] |= gold.u.terms.Bit(s.N-int(member)) << (p % 64)
+		}
+	}
+}
+
+func goldPhasesDrawer(s Spec) Drawer {
+	gold := newGoldSet(s.N)
+	return func(set *Set, stream random.Stream, threads *crew.Crew) {
+		members := choose(stream, max(s.N, s.M), s.M)
+		sumRows(set, threads, 0, func(row Bits, p int) {
+			source := rowSource(stream, p)
+			gold.addTo(row, int(members[p]), int(source.UpTo(uint64(s.N-1))))
+		})
+	}
+}
+
+func goldShiftsDrawer(s Spec) Drawer {
+	gold := newGoldSet(s.N)
+	return func(set *Set, stream random.Stream, threads *crew.Crew) {
+		source := trialSource(stream)
+		member, phases := int(source.UpTo(uint64(s.N-1))), choose(stream, s.N, s.M)
+		sumRows(set, threads, 0, func(row Bits, p int) { gold.addTo(row, member, int(phases[p])) })
+	}
 }

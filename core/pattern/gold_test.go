@@ -3,7 +3,6 @@ package pattern
 import (
 	"fmt"
 	"maps"
-	"math/bits"
 	"slices"
 	"strings"
 	"testing"
@@ -79,14 +78,6 @@ func TestEveryDegreeIsAPreferredPair(t *testing.T) {
 				t.Errorf("degree %d: a member sums to %d", degree, sum)
 			}
 		}
-		// Only a primitive polynomial takes n steps to return.
-		state, period := uint32(1), 0
-		for ; period == 0 || state != 1; period++ {
-			state = state>>1 | uint32(bits.OnesCount32(state&goldPolynomials[degree])&1)<<(degree-1)
-		}
-		if period != n {
-			t.Errorf("degree %d has period %d", degree, period)
-		}
 	}
 }
 
@@ -113,6 +104,97 @@ func TestGoldNamesTheNearestLength(t *testing.T) {
 	for n, nearest := range map[int]int{1: 7, 1000: 1023, 1024: 1023, 255: 127, 4095: 2047, 1 << 24: 1<<23 - 1} {
 		if err := (Spec{Family: "gold", N: n, M: 1}).Check(); err == nil || !strings.HasSuffix(err.Error(), fmt.Sprint(" ", nearest)) {
 			t.Errorf("n = %d gives %v, want %d", n, err, nearest)
+		}
+	}
+}
+
+// traces returns Tr(a^t) for each t, from the definition: the sum of an element's conjugates.
+func traces(degree int) []uint64 {
+	n := 1<<degree - 1
+	powers, traces := make([]uint32, n), make([]uint64, n)
+	for t, x := 0, uint32(1); t < n; t++ {
+		powers[t] = x
+		if x <<= 1; x>>degree == 1 {
+			x ^= 1<<degree | primitive[degree]
+		}
+	}
+	for t := range n {
+		for j := range degree {
+			traces[t] ^= uint64(powers[t<<j%n])
+		}
+	}
+	return traces
+}
+
+func TestGoldMembersAndSignsAreThoseOfTheSignedRule(t *testing.T) {
+	for _, degree := range []int{3, 5, 7, 9} {
+		n, trace := 1<<degree-1, traces(degree)
+		all, lambda := draw(Spec{Family: "gold", N: n, M: n}, 0), map[string]uint64{}
+		for mu := range n {
+			for i := range n {
+				if all.Row(mu).Bit(i) == trace[(mu+i)%n]^trace[3*i%n] {
+					t.Fatalf("n = %d: member %d is wrong at %d", n, mu, i)
+				}
+			}
+			lambda[fmt.Sprint(all.Row(mu))] = trace[(n-mu)%n]
+		}
+		for _, m := range []int{n / 2, n} {
+			set, drawer := NewSet(n, m), Spec{Family: "gold", N: n, M: m}.Drawer()
+			for trial := range uint64(3) {
+				drawer(set, random.New("test").Trial(trial), nil)
+				for p := range m {
+					if set.Negative.Bit(p) != lambda[fmt.Sprint(set.Row(p))] {
+						t.Fatalf("n = %d, m = %d: row %d has the wrong sign", n, m, p)
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestMSequenceDrawsTheShiftsOfGold(t *testing.T) {
+	const n, m = 127, 40
+	v := draw(Spec{Family: "gold", N: n, M: n + 1}, 0).Row(n)
+	gold, shifts := draw(Spec{Family: "gold", N: n, M: m}, 5), draw(Spec{Family: "mseq", N: n, M: m}, 5)
+	for p := range m {
+		for i := range n {
+			if gold.Row(p).Bit(i) != shifts.Row(p).Bit(i)^v.Bit(i)^1 {
+				t.Fatalf("row %d is not v times the shift, at %d", p, i)
+			}
+		}
+	}
+}
+
+func TestGoldControlsAreShiftedMembers(t *testing.T) {
+	const n, trials = 31, 300
+	type origin struct{ member, phase int }
+	all, origins := draw(Spec{Family: "gold", N: n, M: n + 2}, 0), map[string]origin{}
+	for member := range all.M {
+		for phase := range n {
+			origins[fmt.Sprint(rotated(all.Row(member), n, phase))] = origin{member, phase}
+		}
+	}
+	for _, c := range []struct {
+		family            string
+		m, members, inAll int
+	}{{"gold-shifts", 20, 1, n}, {"gold-phases", 20, 20, n}, {"gold-phases", n + 2, n + 2, n + 2}} {
+		everMembers, gaps := map[int]bool{}, map[int]bool{}
+		for trial := range uint64(trials) {
+			set, members := draw(Spec{Family: c.family, N: n, M: c.m}, trial), map[int]bool{}
+			for p := range c.m {
+				from, ok := origins[fmt.Sprint(set.Row(p))]
+				if !ok {
+					t.Fatalf("%s: row %d is no shift of a member", c.family, p)
+				}
+				members[from.member], everMembers[from.member] = true, true
+				gaps[(n+from.phase-origins[fmt.Sprint(set.Row(0))].phase)%n] = true
+			}
+			if len(members) != c.members {
+				t.Fatalf("%s: a trial has %d members, want %d", c.family, len(members), c.members)
+			}
+		}
+		if len(everMembers) != c.inAll || len(gaps) != n {
+			t.Errorf("%s draws %d members at %d relative phases", c.family, len(everMembers), len(gaps))
 		}
 	}
 }
