@@ -38,6 +38,13 @@ func (e *Engine[T]) inVectors(entries int) int {
 	return entries - entries%fit[T](runBytes)
 }
 
+// Scale multiplies x by a number.
+func Scale[T Float](x []T, by T) {
+	for i := range x {
+		x[i] *= by
+	}
+}
+
 // AddScaled adds scale·x to y.
 func (e *Engine[T]) AddScaled(y []T, scale T, x []T) {
 	x = x[:len(y)]
@@ -68,6 +75,15 @@ func (e *Engine[T]) Dot(x, y []T) T {
 // AddProduct adds ab to c, which must share no entry with them. Each entry takes its
 // terms in order. If ctx ends, it returns soon and leaves c unfinished.
 func (e *Engine[T]) AddProduct(ctx context.Context, c, a, b Matrix[T]) {
+	e.multiply(ctx, c, a, b, false)
+}
+
+// SubtractProduct is AddProduct of a and -b.
+func (e *Engine[T]) SubtractProduct(ctx context.Context, c, a, b Matrix[T]) {
+	e.multiply(ctx, c, a, b, true)
+}
+
+func (e *Engine[T]) multiply(ctx context.Context, c, a, b Matrix[T], negate bool) {
 	if c.Rows != a.Rows || c.Cols != b.Cols || a.Cols != b.Rows || c.across != 1 {
 		panic("dense: the shapes of a product do not match")
 	}
@@ -75,7 +91,7 @@ func (e *Engine[T]) AddProduct(ctx context.Context, c, a, b Matrix[T]) {
 		cols := min(fit[T](blockBytes), c.Cols-j)
 		for k := 0; k < a.Cols && ctx.Err() == nil; k += blockDepth {
 			depth := min(blockDepth, a.Cols-k)
-			e.pack(b.Part(k, j, depth, cols))
+			e.pack(b.Part(k, j, depth, cols), negate)
 			e.addBlock(ctx, c.Part(0, j, c.Rows, cols), a.Part(0, k, a.Rows, depth))
 		}
 	}
@@ -103,7 +119,7 @@ func (e *Engine[T]) AddSymmetric(ctx context.Context, c, a, b Matrix[T]) {
 func (e *Engine[T]) panel(j, depth int) []T { return e.packed[j*depth:][:depth*fit[T](tileBytes)] }
 
 // pack cuts a block into panels as wide as a tile, and pads the last with zeros.
-func (e *Engine[T]) pack(b Matrix[T]) {
+func (e *Engine[T]) pack(b Matrix[T], negate bool) {
 	width := fit[T](tileBytes)
 	for j := 0; j < b.Cols; j += width {
 		panel, cols := Of(e.panel(j, b.Rows), b.Rows, width), min(width, b.Cols-j)
@@ -111,6 +127,9 @@ func (e *Engine[T]) pack(b Matrix[T]) {
 			clear(panel.data)
 		}
 		panel.Part(0, 0, b.Rows, cols).Copy(b.Part(0, j, b.Rows, cols))
+		if negate {
+			Scale(panel.data, -1)
+		}
 	}
 }
 

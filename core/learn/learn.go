@@ -71,9 +71,3 @@ func unpack[T dense.Float](x dense.Matrix[T], patterns *pattern.Set, first int) 
 		}
 	}
 }
-
-func scale[T dense.Float](x []T, by T) {
-	for i := range x {
-		x[i] *= by
-	}
-}

@@ -76,7 +76,7 @@ func (l *projection) extend(ctx context.Context, block dense.Matrix[float64]) {
 	old, shares := l.basis.Band(0, l.rank), l.shares.Part(0, 0, l.rank, block.Rows)
 	l.Product(ctx, shares, old, block.T())
 	for r := range shares.Rows {
-		scale(shares.Row(r), -1)
+		dense.Scale(shares.Row(r), -1) // fewer entries than SubtractProduct would negate
 	}
 	l.AddProduct(ctx, block, shares.T(), old)
 
@@ -88,7 +88,7 @@ func (l *projection) extend(ctx context.Context, block dense.Matrix[float64]) {
 			left = l.remove(x, 0)
 		}
 		if left > dependent*n {
-			scale(x, 1/math.Sqrt(left))
+			dense.Scale(x, 1/math.Sqrt(left))
 			copy(l.basis.Row(l.rank), x)
 			l.rank++
 		}
