@@ -2,6 +2,6 @@
 //
 // Start with package trial, which runs the trials of one point, and package
 // stats, which turns their tally into rates. Package sweep expands grids of
-// points and says when to stop. Under those, pattern draws patterns, rule sets
-// weights, recall runs the dynamics, and kernel holds the vector routines.
+// points and says when to stop, and inspect describes one network. Under those, pattern draws patterns, rule and
+// learn set weights, recall runs the dynamics, and kernel holds the vector routines.
 package core

@@ -52,7 +52,11 @@ func Example_recall() {
 
 	p := trial.NewPoint(stored.N, stored.M)
 	p.Family, p.Patterns = pattern.FileFamily, pattern.NewFile("two patterns", stored)
-	if err := trial.NewRunner(trial.PlanFor(&p), kernel.Best(), nil).Recall(context.Background(), &p, probes); err != nil {
+	network, err := trial.NewRunner(trial.PlanFor(&p), kernel.Best(), nil).Build(context.Background(), &p, 0)
+	if err != nil {
+		log.Fatal(err)
+	}
+	if err := network.Recall(context.Background(), probes); err != nil {
 		log.Fatal(err)
 	}
 	fmt.Println(probes.Row(0).Signs(probes.N))

@@ -22,6 +22,8 @@ type Pool struct {
 	// Patience, if set, is how long all threads may stay taken before an order runs beside
 	// them, so that a small sweep does not wait for trials that take hours.
 	Patience time.Duration
+	// Each, if set, is that of every [trial.Runner]. Threads call it at once.
+	Each func(p *trial.Point, trial uint64, tally *trial.Tally)
 
 	kernel   *kernel.Kernel
 	threads  *crew.Crew
@@ -109,6 +111,7 @@ func (b *bench) run(ctx context.Context, trials trial.Range, more func() bool) (
 	if plan := trial.PlanFor(trials.Points...); b.runner == nil || plan != b.plan {
 		b.clear()
 		b.plan, b.runner = plan, trial.NewRunner(plan, b.pool.kernel, b.pool.threads)
+		b.runner.Each = b.pool.Each
 	}
 	tallies, err := b.runner.RunWhile(ctx, trials, more)
 	if err != nil && ctx.Err() == nil {

@@ -23,6 +23,9 @@ func TestAClusterCountsAsRunDoes(t *testing.T) {
 	l.worker("--host b")
 	l.sameAsLocal("mixed", mixedSweep)
 	l.sameAsLocal("stopping", "--n 100 --m 6:12:2 --flips 10 --theta 1e-60,-0.01 --trials 1e4 --precision 0.3")
+	l.sameAsLocal("rules", "--n 63 --m 20 --rule projection,storkey,margin,robust --noise-model bernoulli --noise 0.07 --temperature 0,0.2 --max-steps 9 --trials 5")
+	l.sameAsLocal("sparse", "--n 200 --m 90 --activity 0.05 --rule covariance,willshaw --winners=true,false --flips 4 --trials 5")
+	l.sameAsLocal("code", "--m 8 --trials 5 --flips 1 --code "+tempFile(t, "g.txt", "1110000\n1001100\n0101010\n1101001\n"))
 	patterns := tempFile(t, "mine.csv", start(t, "patterns --n 9001 --m 600").output()) // several messages
 	l.sameAsLocal("<script>", "--patterns "+patterns+" --family file,random --m 300 --trials 3 --probes 2 --noise 0.3")
 
@@ -191,9 +194,9 @@ func TestMemoryThatIsLackingOrLiedAbout(t *testing.T) {
 	waiting := l.client("submit --wait --format csv --name s --n 100,400000 --load 0.1 --probes 1 --max-steps 1 --trials 1")
 	waiting.says(regexp.MustCompile("no worker has the memory for 1 of its points, which need up to 4"))
 
-	liar := l.workerUnder([]string{"prlimit", "--data=1000000000"}, "--memory 100GB")
+	liar := l.workerUnder([]string{"prlimit", "--data=2000000000"}, "--memory 100GB")
 	waiting.refusal("1 of its points failed")
-	if rows := parseCSV(t, waiting.stdout.String()); rows[0]["done"] != "true" || !strings.Contains(rows[1]["problem"], "memory") {
+	if rows := parseCSV(t, waiting.stdout.String()); rows[0]["done"] != "true" || !strings.Contains(rows[1]["problem"], "failed: the process that ran trials died") {
 		t.Errorf("got %v", rows)
 	}
 	l.awaitWorkers(2)

@@ -14,6 +14,7 @@ import (
 	"github.com/hopsweep/hopsweep/core/crew"
 	"github.com/hopsweep/hopsweep/core/kernel"
 	"github.com/hopsweep/hopsweep/core/pattern"
+	"github.com/hopsweep/hopsweep/core/rule"
 	"github.com/hopsweep/hopsweep/core/sweep"
 	"github.com/hopsweep/hopsweep/internal/local"
 	"github.com/hopsweep/hopsweep/internal/patternfile"
@@ -53,6 +54,9 @@ func addModelFlags(cmd *cobra.Command, names ...string) *modelFlags {
 
 // sweep reads the spec file, if one is given, and the patterns.
 func (m *modelFlags) sweep(cmd *cobra.Command, specFile ...string) (*store.Sweep, error) {
+	if err := spec.LiftCodeFile(m.spec, "."); err != nil {
+		return nil, err
+	}
 	for _, path := range specFile {
 		file, err := spec.Load(path)
 		if err != nil {
@@ -69,18 +73,23 @@ func (m *modelFlags) sweep(cmd *cobra.Command, specFile ...string) (*store.Sweep
 		m.inputs = append(m.inputs, path)
 		m.file = pattern.NewFile(strings.ToValidUTF8(filepath.Base(path), "?"), set)
 		m.spec.Patterns, m.spec.PatternsDigest = m.file.Name, m.file.Digest
-		notify(cmd, "%s has %d patterns of %d neurons.", report.Printable(path), set.M, set.N)
+		notify(cmd, "%s has %d rows of %d neurons.", report.Printable(path), set.M, set.N)
 	}
 	sw, notice, err := store.NewSweep("", m.spec, m.file)
 	if notice != "" {
 		notify(cmd, "%s", notice)
 	}
+	if m.spec.GetUpdate() == "" || m.spec.GetDiagonal() == "" || m.spec.GetCycles() == "" {
+		if slices.ContainsFunc(sw.Points, func(p sweep.Point) bool { return p.Rule == rule.Signed }) {
+			notify(cmd, "The rule signed defaults to its authors' protocol: update sync, diagonal keep, cycles read.")
+		}
+	}
 	return sw, err
 }
 
 // point is sweep, for a command that takes no lists.
-func (m *modelFlags) point(cmd *cobra.Command) (*sweep.Point, error) {
-	sw, err := m.sweep(cmd)
+func (m *modelFlags) point(cmd *cobra.Command, specFile ...string) (*sweep.Point, error) {
+	sw, err := m.sweep(cmd, specFile...)
 	if err != nil {
 		return nil, err
 	}

@@ -18,7 +18,7 @@ func newPatterns() *cobra.Command {
 		Example: "  hopsweep patterns --family gold --n 31 --m 33 > gold.csv",
 		Args:    cobra.NoArgs,
 	}
-	model := addModelFlags(cmd, "family", "n", "m", "load", "patterns", "seed")
+	model := addModelFlags(cmd, "family", "code", "n", "m", "load", "activity", "patterns", "seed")
 	trial := cmd.Flags().Uint64("trial", 0, "which trial, counted from 0")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		p, err := model.point(cmd)

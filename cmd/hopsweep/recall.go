@@ -1,13 +1,10 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
-	"github.com/hopsweep/hopsweep/core/crew"
-	"github.com/hopsweep/hopsweep/core/trial"
 	"github.com/hopsweep/hopsweep/internal/patternfile"
 )
 
@@ -18,7 +15,7 @@ func newRecall() *cobra.Command {
 		Example: "  hopsweep recall letters.csv smudged.csv --update sync --max-steps 5",
 		Args:    cobra.ExactArgs(2),
 	}
-	model := addModelFlags(cmd, "rule", "diagonal", "theta", "tie", "update", "max_steps", "seed")
+	model := addModelFlags(cmd, "rule", "margin", "train_noise", "diagonal", "theta_schedule", "theta", "tie", "update", "temperature", "anneal", "max_steps", "average_steps", "seed")
 	resources := addMachineFlags(cmd, 75)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		machine, err := resources.machine()
@@ -38,11 +35,11 @@ func newRecall() *cobra.Command {
 			return fmt.Errorf("the probes in %s have %d neurons, and the patterns in %s have %d", args[1], states.N, args[0], p.N)
 		}
 		p.Probes = states.M
-		threads := crew.New(machine.Threads)
-		if err := cmp.Or(machine.Check(*p), threads.Acquire(cmd.Context())); err != nil {
+		network, err := machine.Build(cmd.Context(), p, 0)
+		if err != nil {
 			return err
 		}
-		if err := trial.NewRunner(trial.PlanFor(&p.Point), machine.Kernel, threads).Recall(cmd.Context(), &p.Point, states); err != nil {
+		if err := network.Recall(cmd.Context(), states); err != nil {
 			return err
 		}
 		return patternfile.Write(cmd.OutOrStdout(), states)

@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"math"
+	"path/filepath"
 	"slices"
 	"sync"
 	"time"
@@ -38,6 +40,9 @@ func newRun() *cobra.Command {
 	model, resources, output := addModelFlags(cmd, spec.Names()...), addMachineFlags(cmd, 75), addOutputFlags(cmd)
 	maxTime := cmd.Flags().Duration("max-time", 0, "stop after this long, such as 90s or 2h, and print what is finished")
 	dir := cmd.Flags().String("data", "", "keep results in this `directory`, and resume from those that it has")
+	perTrial := &report.Output{Format: "csv"}
+	cmd.Flags().StringVar(&perTrial.Path, "per-trial", "", "also write a CSV row for each trial to this `file`")
+	cmd.MarkFlagsMutuallyExclusive("data", "per-trial") // a store keeps only sums
 	dryRun := cmd.Flags().Bool("dry-run", false, "say how many points there are, and about what they cost from the start")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -52,14 +57,19 @@ func newRun() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if err := cmp.Or(output.Check(model.inputs...), machine.Check(sw.Points...)); err != nil {
+		if err := cmp.Or(output.Check(model.inputs...), perTrial.Check(model.inputs...), machine.Check(sw.Points...)); err != nil {
 			return err
+		}
+		if perTrial.Path != "" {
+			if machine.Log = new(local.TrialLog); float64(len(sw.Points))*float64(sw.Stop.Trials) > local.MaxLogged || filepath.Clean(perTrial.Path) == filepath.Clean(output.Path) {
+				return fmt.Errorf("--per-trial needs a file of its own, and at most %d trials in all", local.MaxLogged)
+			}
 		}
 		if *dryRun {
 			return printEstimate(cmd, machine, sw.Sweep)
 		}
 		if *dir == "" {
-			return run(cmd, machine, schedule.NewDriver(schedule.New(local.Config, schedule.Records{}, sw.Sweep), nil), sw.Sweep, output, *maxTime)
+			return run(cmd, machine, schedule.NewDriver(schedule.New(local.Config, schedule.Records{}, sw.Sweep), nil), sw.Sweep, output, perTrial, *maxTime)
 		}
 		s, err := store.Open(*dir)
 		if err != nil {
@@ -70,12 +80,12 @@ func newRun() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return errors.Join(run(cmd, machine, driver, sw.Sweep, output, *maxTime), driver.Flush())
+		return errors.Join(run(cmd, machine, driver, sw.Sweep, output, perTrial, *maxTime), driver.Flush())
 	}
 	return cmd
 }
 
-func run(cmd *cobra.Command, machine local.Machine, driver *schedule.Driver, sw schedule.Sweep, output *report.Output, maxTime time.Duration) error {
+func run(cmd *cobra.Command, machine local.Machine, driver *schedule.Driver, sw schedule.Sweep, output, perTrial *report.Output, maxTime time.Duration) error {
 	signalled, stop := untilSignal(cmd.Context())
 	defer stop()
 	ctx, cancel := context.WithTimeout(signalled, cmp.Or(maxTime, math.MaxInt64))
@@ -103,7 +113,9 @@ func run(cmd *cobra.Command, machine local.Machine, driver *schedule.Driver, sw 
 		}
 	}
 	err = output.Write(cmd.OutOrStdout(), rows)
-	noteCap(cmd, sw.Stop, rows)
+	if noteCap(cmd, sw.Stop, rows); machine.Log != nil {
+		err = errors.Join(err, perTrial.Save(cmd.OutOrStdout(), func(w io.Writer) error { return report.WriteTrials(w, machine.Log.Rows(sw, outcomes)) }))
+	}
 	left := slices.DeleteFunc(outcomes, func(o schedule.Outcome) bool { return o.Done })
 	if err != nil || len(left) == 0 {
 		return err

@@ -49,6 +49,30 @@ func TestAPointStopsAtItsFirstSatisfiedCheckpoint(t *testing.T) {
 	}
 }
 
+func TestPerTrialRowsAddUpAndReplay(t *testing.T) {
+	t.Parallel()
+	const point = " --n 120 --m 14 --noise 0.1 --rule "
+	path := filepath.Join(t.TempDir(), "trials.csv")
+	rows := parseCSV(t, start(t, "run --format csv --trials 500 --min-failures 30 --threads 3 --per-trial "+path+point+"hebb,storkey").output())
+	text, err := os.ReadFile(path)
+	must(t, err)
+	trials, bitErrors := map[string]int{}, map[string]int{}
+	for _, row := range parseCSV(t, string(text)) {
+		sameText(t, row["trial"], strconv.Itoa(trials[row["rule"]]))
+		wrong, _ := strconv.Atoi(row["bit_errors"])
+		trials[row["rule"]]++
+		bitErrors[row["rule"]] += wrong
+	}
+	for _, row := range rows {
+		sameText(t, fmt.Sprint(trials[row["rule"]], bitErrors[row["rule"]]), row["trials"]+" "+row["bit_errors"])
+	}
+	first, _, _ := strings.Cut(rows[0]["first_failures"], ";")
+	replay := start(t, "replay --format csv "+strings.NewReplacer("trial", "--trial", "probe", "--probe").Replace(first)+point+"hebb")
+	if steps := parseCSV(t, replay.output()); steps[0]["overlap"] != "0.8" || steps[len(steps)-1]["bit_errors"] == "0" || !strings.Contains(replay.stderr.String(), "fails") {
+		t.Errorf("got %v", steps)
+	}
+}
+
 func TestReachingTheCapIsSaid(t *testing.T) {
 	t.Parallel()
 	p := start(t, "run --n 100 --m 2,30 --min-failures 100")

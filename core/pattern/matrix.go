@@ -42,7 +42,7 @@ func randomBasis(n, dimension int, source random.Source) []Bits {
 func fileCode(n int, file *File) (code, error) {
 	switch {
 	case file == nil:
-		return code{}, errors.New("the code file needs a generator matrix: give a file with a row of 0s and 1s for each generator")
+		return code{}, errors.New("the code file needs a generator matrix: give --code the name of a file with a row of 0s and 1s for each generator")
 	case n != file.N:
 		return code{}, fmt.Errorf("n is %d, but the generator matrix in %s has n = %d", n, file.Name, file.N)
 	}

@@ -2,8 +2,6 @@ package recall
 
 import (
 	"github.com/shopspring/decimal"
-
-	"github.com/hopsweep/hopsweep/core/kernel"
 )
 
 // Update is the order in which a step updates the neurons.
@@ -16,15 +14,6 @@ const (
 	Shuffled Update = "shuffled" // one at a time, in a new order each step
 )
 
-// Diagonal says whether a neuron feeds itself.
-type Diagonal string
-
-// The diagonals.
-const (
-	Zero Diagonal = "zero"
-	Keep Diagonal = "keep"
-)
-
 // Tie is what a neuron does when its field equals the threshold.
 type Tie string
 
@@ -35,36 +24,83 @@ const (
 	Hold  Tie = "hold"
 )
 
-// Dynamics is how a state moves.
+// Dynamics is how a state moves. It must not change once it has run.
 type Dynamics struct {
-	Update    Update
-	Diagonal  Diagonal
-	Tie       Tie
-	Threshold Threshold
-	MaxSteps  int
+	Update       Update
+	KeepDiagonal bool
+	Self         decimal.Decimal   // a weight of each neuron on itself, besides any that is kept
+	Thetas       []decimal.Decimal // the threshold of each step; the last holds from then on
+	Tie          Tie
+	MaxSteps     int
+	Winners      int // if not 0, that many of the largest fields fire, in the place of a threshold
+
+	// The temperature goes in a line from Anneal, if that is not 0, at step 1 to Temperature at step Cooled.
+	Temperature, Anneal float64
+	Cooled              int
+
+	// These are kept from one batch to the next, for as long as the scale is the same.
+	scale  float64
+	origin int64 // the floor of the last threshold
+	bars   [][2]bar
 }
 
-// A Threshold is n·θ, as far as whole fields can tell. Its zero value is θ = 0.
-type Threshold struct {
-	Floor      int64
-	Fractional bool // then no field ties with it
+// A bar is what the field of a silent or a firing neuron must pass, in the network's integers.
+type bar struct {
+	floor    int64 // less the origin
+	fraction float64
+	whole    bool
 }
 
-// NewThreshold returns the threshold θ for n neurons, exactly. The product must fit in 62 bits.
-func NewThreshold(n int, theta decimal.Decimal) Threshold {
-	scaled := theta.Mul(decimal.NewFromInt(int64(n)))
-	return Threshold{scaled.Floor().IntPart(), !scaled.IsInteger()}
-}
-
-// limits is the rule "fire if the field is above the threshold", for fields as a [Reader] gives them.
-func (d Dynamics) limits(selfCoupling int32) (l kernel.Limits) {
-	if d.Diagonal == Zero {
-		l.On, l.Off = selfCoupling, -selfCoupling
+// resolve works out the bars exactly, from the decimals that were typed.
+func (d *Dynamics) resolve(scale float64) {
+	if d.scale == scale {
+		return
 	}
-	if !d.Threshold.Fractional && d.Tie != Minus {
-		l.On--
-		if d.Tie == Plus {
-			l.Off--
+	exact := decimal.NewFromFloat(scale)
+	d.scale, d.origin, d.bars = scale, d.Thetas[len(d.Thetas)-1].Mul(exact).Floor().IntPart(), make([][2]bar, len(d.Thetas))
+	for step, theta := range d.Thetas {
+		for firing, level := range []decimal.Decimal{theta.Add(d.Self), theta.Sub(d.Self)} {
+			level = level.Mul(exact)
+			d.bars[step][firing] = bar{floor: level.Floor().IntPart() - d.origin, whole: level.IsInteger()}
+			if d.hot() {
+				d.bars[step][firing].fraction = level.Sub(level.Floor()).InexactFloat64()
+			}
+		}
+	}
+}
+
+func (d *Dynamics) hot() bool { return d.Temperature > 0 || d.Anneal > 0 }
+
+// steadyFrom returns the first step after which all steps follow one rule, with no chance in it.
+func (d *Dynamics) steadyFrom() int {
+	if d.hot() {
+		return d.MaxSteps
+	}
+	return len(d.Thetas)
+}
+
+// A law is the rule of one step: a neuron fires if its field, as a [Reader] gives it, is above its limit plus noise.
+type law struct {
+	limits    [2]int64 // for a silent neuron, and a firing one
+	fractions [2]float64
+	heat      float64 // the temperature, in the network's integers
+	plain     bool    // the kernel can apply it alone
+}
+
+func (d *Dynamics) law(step int, selfCoupling int32) (l law) {
+	temperature := d.Temperature
+	if d.Anneal > 0 && step < d.Cooled {
+		temperature += (d.Anneal - d.Temperature) * float64(d.Cooled-step) / float64(d.Cooled-1)
+	}
+	l.heat = temperature * d.scale
+	l.plain = l.heat == 0 && step >= len(d.bars)
+	for firing, b := range d.bars[min(step, len(d.bars))-1] {
+		l.limits[firing], l.fractions[firing] = b.floor, b.fraction
+		if !d.KeepDiagonal {
+			l.limits[firing] += int64(2*firing-1) * int64(selfCoupling)
+		}
+		if b.whole && l.heat == 0 && (d.Tie == Plus || d.Tie == Hold && firing == 1) {
+			l.limits[firing]--
 		}
 	}
 	return l

@@ -8,15 +8,23 @@ import (
 // MaxBlock is the most neurons that a network may put in a block.
 const MaxBlock = 512
 
-// A Network is a matrix of integer weights, n·W, in whatever form is fastest.
+// FieldLimit bounds a field at the start of a block. Flips within the block must move it by less.
+const FieldLimit = 1 << 30
+
+// Cut brings a field within the limit, which cannot change what its neuron does.
+func Cut(field int64) int32 { return int32(max(-FieldLimit, min(field, FieldLimit))) }
+
+// A Network is a matrix of integer weights, in whatever form is fastest.
 type Network interface {
 	// Begin starts a batch of probes. It returns the number of neurons whose
 	// fields are read together, which is a multiple of [kernel.TileNeurons].
-	Begin(d Dynamics) (block int)
+	Begin(d *Dynamics, origin int64) (block int)
+	// Scale returns what the real weights were multiplied by.
+	Scale() float64
 	// Reader returns the network as one thread sees it. Readers can be used
 	// at once for different probes, and under [Sync] for different blocks.
 	Reader(hand int) Reader
-	// SelfCoupling returns the weight on the diagonal.
+	// SelfCoupling returns the weight on the diagonal that fields have even when it is not kept.
 	SelfCoupling() int32
 	// Terms returns about how much work a step of one probe is.
 	Terms() int64
@@ -31,8 +39,7 @@ type Reader interface {
 	Observe(probe int, flips []kernel.Flip)
 	// Fields returns, for each of the probes, the fields of the block that
 	// starts at position first of order. A nil order is index order. A field
-	// includes the diagonal, is less the floor of the threshold, and may be cut
-	// to a size that flips within the block cannot undo. The caller must not change them.
+	// is less the origin, and may be [Cut]. The caller must not change them.
 	Fields(first int, order []uint32, probes []int) [][]int32
 	// Couplings returns those of the last block read. Rows may be missing.
 	Couplings() *kernel.Couplings

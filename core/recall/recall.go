@@ -30,6 +30,8 @@ type Probe struct {
 
 	oneBack, twoBack pattern.Bits  // the state before this step, and before the last
 	unseen           []kernel.Flip // flips that the network has yet to observe
+	thermal          random.Thermal
+	fields           []int32 // of all neurons, where they compete
 }
 
 // A Batch sends probes through a network side by side, so that they share each read of its weights.
@@ -40,16 +42,21 @@ type Batch struct {
 	n       int
 	probes  []Probe
 	live    []int    // the probes still moving
-	order   []uint32 // of a shuffled step
+	order   []uint32 // of a shuffled step, or of equal winners
 	hands   []*hand
 	block   int
-	limits  kernel.Limits
+	law     law
+
+	// Watch, if set, sees each live probe after each step.
+	Watch func(probe int, p *Probe)
 }
 
 // hand is the scratch memory of one thread.
 type hand struct {
-	state [MaxBlock / 64]uint64
-	flips []kernel.Flip
+	state  [MaxBlock / 64]uint64
+	flips  []kernel.Flip
+	fields [MaxBlock]int32
+	best   []int64
 }
 
 // NewBatch returns room for that many probes of a network of n neurons.
@@ -62,19 +69,25 @@ func NewBatch(network Network, n, probes int, k *kernel.Kernel, threads *crew.Cr
 }
 
 // BatchBytes returns the most memory that a batch uses when that many threads work on it.
-func BatchBytes(n, probes, hands int) int64 {
+func BatchBytes(n, probes, hands int, winners bool) (bytes int64) {
+	if winners {
+		bytes = 5*int64(probes)*int64(n+MaxBlock) + 64*int64(hands)*int64(n)
+	}
 	states, flips := 3*8*int64(pattern.Words(n)), 4*int64(min(n, MaxBlock))
-	return int64(probes)*(states+flips+128) + int64(hands+1)*4*int64(n+MaxBlock)
+	return bytes + int64(probes)*(states+flips+192) + int64(hands+1)*4*int64(n+2*MaxBlock)
 }
 
 // Probes returns the batch's probes. Set their states before Run, and read them after.
 func (b *Batch) Probes() []Probe { return b.probes }
 
-// Run takes the first count probes to their states after d.MaxSteps steps. It
-// fails only if ctx ends. A shuffled step takes its order from stream.
-func (b *Batch) Run(ctx context.Context, d Dynamics, stream random.Stream, count int) error {
-	b.block = b.network.Begin(d)
-	b.limits = d.limits(b.network.SelfCoupling())
+// Run takes the first count probes to their states after d.MaxSteps steps. It fails only
+// if ctx ends. Chance comes from stream, in which the probes are numbered from firstProbe.
+func (b *Batch) Run(ctx context.Context, d *Dynamics, stream random.Stream, firstProbe, count int) error {
+	d.resolve(b.network.Scale())
+	b.block = b.network.Begin(d, d.origin)
+	if d.Winners > 0 {
+		b.shuffle(stream.Source(random.Winners, 0))
+	}
 	b.live = b.live[:0]
 	for i := range count {
 		b.live = append(b.live, i)
@@ -83,41 +96,74 @@ func (b *Batch) Run(ctx context.Context, d Dynamics, stream random.Stream, count
 		for _, i := range probes {
 			p := &b.probes[i]
 			p.End, p.unseen = Unsettled, p.unseen[:0]
+			if d.Winners > 0 && p.fields == nil {
+				p.fields = make([]int32, b.n)
+			}
 			copy(p.oneBack, p.State)
 			reader.Load(i, p.State)
 		}
 	})
 
 	for step := 1; step <= d.MaxSteps && len(b.live) > 0 && ctx.Err() == nil; step++ {
+		b.law = d.law(step, b.network.SelfCoupling())
 		for _, i := range b.live {
 			p := &b.probes[i]
-			p.oneBack, p.twoBack = p.twoBack, p.oneBack
-			copy(p.oneBack, p.State)
+			p.Steps, p.oneBack, p.twoBack = step, p.twoBack, p.oneBack
+			if copy(p.oneBack, p.State); b.law.heat > 0 {
+				p.thermal = stream.Thermal(firstProbe+i, step)
+			}
 		}
 		switch d.Update {
 		case Sync:
-			b.stepAtOnce(ctx)
+			b.stepAtOnce(ctx, d.Winners)
 		case Async:
 			b.stepInOrder(ctx, nil)
 		case Shuffled:
-			b.order = slices.Grow(b.order[:0], b.n)[:b.n]
-			stream.Source(random.UpdateOrder, step).Permute(b.order, b.n)
+			b.shuffle(stream.Source(random.UpdateOrder, step))
 			b.stepInOrder(ctx, b.order)
 		}
-		b.live = slices.DeleteFunc(b.live, func(i int) bool { return b.probes[i].repeats(step, d) })
+		b.live = slices.DeleteFunc(b.live, func(i int) bool {
+			if b.Watch != nil {
+				b.Watch(i, &b.probes[i])
+			}
+			return b.probes[i].repeats(d)
+		})
 	}
 	return ctx.Err()
 }
 
+func (b *Batch) shuffle(source random.Source) {
+	b.order = slices.Grow(b.order[:0], b.n)[:b.n]
+	source.Permute(b.order, b.n)
+}
+
+// Fields returns the real field of each neuron in a state, with the diagonal that d gives. It uses the batch's first probe.
+func (b *Batch) Fields(d *Dynamics, state pattern.Bits) []float64 {
+	scale, self := b.network.Scale(), d.Self.InexactFloat64()
+	if !d.KeepDiagonal {
+		self -= float64(b.network.SelfCoupling()) / scale
+	}
+	block, reader := b.network.Begin(&Dynamics{Update: d.Update, KeepDiagonal: d.KeepDiagonal, MaxSteps: 1}, 0), b.network.Reader(0)
+	reader.Load(0, state)
+	reader.Observe(0, nil)
+	fields := make([]float64, 0, b.n)
+	for first := 0; first < b.n; first += block {
+		for i, field := range reader.Fields(first, nil, []int{0})[0][:min(block, b.n-first)] {
+			fields = append(fields, float64(field)/scale+self*(2*float64(state.Bit(first+i))-1))
+		}
+	}
+	return fields
+}
+
 // repeats reports whether the rest of the probe's path is known, and if so moves it to the end.
-func (p *Probe) repeats(step int, d Dynamics) bool {
-	p.Steps = step
+func (p *Probe) repeats(d *Dynamics) bool {
 	switch {
+	case p.Steps < min(d.steadyFrom(), d.MaxSteps):
 	case slices.Equal(p.State, p.oneBack):
 		p.End = Fixed
-	case d.Update != Shuffled && slices.Equal(p.State, p.twoBack):
+	case d.Update != Shuffled && p.Steps > d.steadyFrom() && slices.Equal(p.State, p.twoBack):
 		p.End = Cycled
-		if (d.MaxSteps-step)%2 == 1 {
+		if (d.MaxSteps-p.Steps)%2 == 1 {
 			copy(p.State, p.oneBack)
 		}
 	}
@@ -127,9 +173,13 @@ func (p *Probe) repeats(step int, d Dynamics) bool {
 // splitLive shares the live probes between threads.
 func (b *Batch) splitLive(do func(reader Reader, h *hand, probes []int)) {
 	b.threads.Split(len(b.live), b.network.Terms(), func(i, first, end int) {
-		if b.hands[i] == nil {
-			b.hands[i] = new(hand)
-		}
-		do(b.network.Reader(i), b.hands[i], b.live[first:end])
+		do(b.network.Reader(i), b.hand(i), b.live[first:end])
 	})
+}
+
+func (b *Batch) hand(i int) *hand {
+	if b.hands[i] == nil {
+		b.hands[i] = new(hand)
+	}
+	return b.hands[i]
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // stepAtOnce updates every neuron from the state before the step.
-func (b *Batch) stepAtOnce(ctx context.Context) {
+func (b *Batch) stepAtOnce(ctx context.Context, winners int) {
 	b.splitLive(func(reader Reader, h *hand, probes []int) {
 		h.flips = slices.Grow(h.flips[:0], b.n)
 		for _, i := range probes {
@@ -22,12 +22,20 @@ func (b *Batch) stepAtOnce(ctx context.Context) {
 		reader := b.network.Reader(hand)
 		for first := firstBlock * b.block; first < endBlock*b.block && ctx.Err() == nil; first += b.block {
 			for j, fields := range reader.Fields(first, nil, b.live) {
-				b.kernel.Decide(fields, b.probes[b.live[j]].State[first/64:][:len(fields)/64], b.limits)
+				if p := &b.probes[b.live[j]]; winners > 0 {
+					copy(p.fields[first:], fields)
+				} else {
+					state := p.State[first/64:][:len(fields)/64]
+					fields, limits := b.against(b.hand(hand), b.live[j], first, nil, fields, state)
+					b.kernel.Decide(fields, state, limits)
+				}
 			}
 		}
 	})
 	for _, i := range b.live {
-		b.probes[i].State.Trim(b.n)
+		if b.probes[i].State.Trim(b.n); winners > 0 {
+			b.compete(b.hand(0), &b.probes[i], winners)
+		}
 	}
 }
 
@@ -50,22 +58,24 @@ func (b *Batch) stepInOrder(ctx context.Context, order []uint32) {
 				reader.Observe(i, b.probes[i].unseen)
 			}
 			for j, fields := range reader.Fields(first, order, probes) {
-				b.updateBlock(reader, h, &b.probes[probes[j]], first, order, fields)
+				b.updateBlock(reader, h, probes[j], first, order, fields)
 			}
 		}
 	})
 }
 
 // updateBlock flips each neuron that disagrees with its field, which moves the fields of the neurons after it.
-func (b *Batch) updateBlock(reader Reader, h *hand, p *Probe, first int, order []uint32, fields []int32) {
+func (b *Batch) updateBlock(reader Reader, h *hand, probe, first int, order []uint32, fields []int32) {
+	p := &b.probes[probe]
 	count, state, couplings := min(b.block, b.n-first), p.State[first/64:], reader.Couplings()
 	if order != nil {
 		state = h.gather(p.State, order[first:][:count])
 	}
-	stop, flips := b.kernel.Cascade(fields, state, b.limits, couplings, p.unseen[:0], 0, count)
+	fields, limits := b.against(h, probe, first, order, fields, state)
+	stop, flips := b.kernel.Cascade(fields, state, limits, couplings, p.unseen[:0], 0, count)
 	for stop < count {
 		reader.Couple(stop)
-		stop, flips = b.kernel.Cascade(fields, state, b.limits, couplings, flips, stop, count)
+		stop, flips = b.kernel.Cascade(fields, state, limits, couplings, flips, stop, count)
 	}
 	for i, flip := range flips {
 		neuron := uint32(first) + flip.Neuron()

@@ -75,7 +75,7 @@ func (r *reader) Fields(first int, order []uint32, probes []int) [][]int32 {
 		switch {
 		case r.incremental:
 			fields, r.narrow = o.fields[first:][:r.size], append(r.narrow, j)
-		case o.bound()+max(r.origin, -r.origin) < fieldLimit:
+		case o.bound()+max(r.origin, -r.origin) < recall.FieldLimit:
 			copy(fields, r.blank)
 			r.narrow = append(r.narrow, j)
 		default:
@@ -120,7 +120,7 @@ func (r *reader) wideFields(fields []int32, o *overlaps) {
 		}
 	}
 	for j := range fields {
-		fields[j] = cut(sums[j] - r.origin)
+		fields[j] = recall.Cut(sums[j] - r.origin)
 	}
 }
 
@@ -129,7 +129,7 @@ func (r *reader) Couplings() *kernel.Couplings { return (*kernel.Couplings)(&r.w
 func (r *reader) Couple(i int) {
 	r.within.ready(i, func(row []int32) {
 		start := i / kernel.TileNeurons * kernel.TileNeurons
-		column, ahead := r.columns[int(r.neuronAt(r.first+i, r.order))*r.columnWords:], row[start:r.size]
+		column, ahead := r.senders[int(r.neuronAt(r.first+i, r.order))*r.columnWords:], row[start:r.size]
 		clear(ahead)
 		for panel, size := 0, r.panelChunks*kernel.ChunkPatterns; panel*size < r.M; panel++ {
 			plane := kernel.ColumnPlane(r.signs[:], column, panel*size, min((panel+1)*size, r.M))

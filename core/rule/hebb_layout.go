@@ -41,11 +41,11 @@ func newLayout(plan Plan) layout {
 	l.panelChunks = (l.chunks + l.panels - 1) / l.panels
 	inIndexOrder := plan.Sync || plan.Async
 	l.keepsTiles = inIndexOrder && l.tilesBytes(l.neurons) <= maxKeptTiles
-	l.keepsFields = inIndexOrder && int64(plan.N+2)*int64(plan.M) < fieldLimit
+	l.keepsFields = inIndexOrder && int64(plan.N+2)*int64(plan.M) < recall.FieldLimit
 
 	// A larger block needs fewer tables and more couplings, which only many probes repay.
 	l.orderedBlock = 256
-	if plan.Probes < 16 || 2*plan.M*l.orderedBlock > fieldLimit {
+	if plan.Probes < 16 || 2*plan.M*l.orderedBlock > recall.FieldLimit {
 		l.orderedBlock = kernel.TileNeurons
 	}
 	return l
@@ -68,9 +68,12 @@ func (l *layout) largestBlock() int {
 // levels returns the most planes of a panel. A change in an overlap is at most 2n, and is even.
 func (l *layout) levels() int { return kernel.MaxTables(l.N) }
 
-func hebbBytes(plan Plan, hands int) int64 {
+func hebbBytes(plan Plan, signed bool, hands int) int64 {
 	l := newLayout(plan)
 	shared := 8 * l.allColumnWords()
+	if signed {
+		shared *= 2
+	}
 	eachProbe := 2*4*64*int64(l.columnWords) +
 		int64(l.levels())*(int64(l.chunks)*int64(unsafe.Sizeof(kernel.Table{}))+int64(l.panels)*int64(unsafe.Sizeof(kernel.Plane{})))
 	eachHand := l.tilesBytes(l.largestBlock()) + 4*int64(plan.Batch*l.largestBlock()) + 16<<10

@@ -46,6 +46,11 @@ func (r *reader) Load(probe int, state pattern.Bits) {
 	o := &r.probes[probe]
 	o.calls = 0
 	r.kernel.Overlaps(o.pending[:kernel.Pad(r.M, 4)], r.patterns.Rows(), state, r.N)
+	if r.signed {
+		for p := range r.patterns.Negative.Firing() {
+			o.pending[p] = -o.pending[p]
+		}
+	}
 	if r.incremental {
 		for first := 0; first < len(o.fields); first += r.block {
 			copy(o.fields[first:], r.blank[:r.block])
@@ -77,7 +82,7 @@ func (r *reader) Observe(probe int, flips []kernel.Flip) {
 	if !changed && len(flips) == 0 {
 		return
 	}
-	r.kernel.AddColumns(o.pending, r.columns, flips)
+	r.kernel.AddColumns(o.pending, r.senders, flips)
 
 	shift := int32(1)
 	if r.N%2 == 1 && (!r.incremental || call < r.spans) { // overlaps have the parity of n, and their changes are even

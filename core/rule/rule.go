@@ -2,18 +2,28 @@
 package rule
 
 import (
+	"context"
+	"errors"
+	"fmt"
 	"maps"
+	"math/bits"
 	"slices"
 
 	"github.com/hopsweep/hopsweep/core/crew"
 	"github.com/hopsweep/hopsweep/core/kernel"
+	"github.com/hopsweep/hopsweep/core/learn"
 	"github.com/hopsweep/hopsweep/core/pattern"
+	"github.com/hopsweep/hopsweep/core/random"
 	"github.com/hopsweep/hopsweep/core/recall"
 )
 
-// A Plan is what a network must have room for. It affects speed and memory, never a count.
+// A Plan is what a network stores, and what it must have room for.
 type Plan struct {
-	N, M                  int
+	N, M   int
+	Active int // neurons that fire in a sparse pattern
+	learn.Options
+
+	// These affect speed and memory, never a count.
 	Batch                 int  // the most probes at once
 	Probes                int  // all the probes that one network meets
 	Sync, Async, Shuffled bool // the update orders that they use
@@ -22,8 +32,8 @@ type Plan struct {
 // A Network can store one set of patterns after another, in the same memory.
 type Network interface {
 	recall.Network
-	// Store sets the weights. The set must not change while probes run.
-	Store(patterns *pattern.Set)
+	// Store sets the weights, and fails only if ctx ends. The set must not change while probes run.
+	Store(ctx context.Context, patterns *pattern.Set, stream random.Stream) (learn.Result, error)
 }
 
 // A Rule is a way to set weights.
@@ -32,12 +42,32 @@ type Rule struct {
 	New func(Plan, *kernel.Kernel, *crew.Crew) Network
 	// Bytes returns the most memory that it uses when that many threads work on it.
 	Bytes func(plan Plan, hands int) int64
-	// Terms returns about how much work a step of one probe is.
-	Terms func(n, m int) int64
+	// Terms returns about how much work it is to store the patterns, and to take one probe one step.
+	Terms func(n, m int) (store, step float64)
+	// Check says why it cannot store these patterns, if it cannot.
+	Check func(pattern.Spec) error
+	// Binary is whether a field sums over the firing neurons alone, as if states were 0 and 1.
+	Binary bool
 }
 
+// The names of the rules that have parameters or defaults of their own.
+const (
+	Signed     = "signed"
+	Margin     = "margin"
+	Robust     = "robust"
+	Covariance = "covariance"
+	Willshaw   = "willshaw"
+)
+
 var rules = map[string]Rule{
-	"hebb": {newHebb, hebbBytes, hebbTerms},
+	"hebb":       hebbRule(false, func(pattern.Spec) error { return nil }),
+	Signed:       hebbRule(true, checkSigned),
+	"projection": matrixRule(learn.Projection),
+	"storkey":    matrixRule(learn.Storkey),
+	Margin:       matrixRule(learn.Margin),
+	Robust:       matrixRule(learn.Robust),
+	Covariance:   sparseRule(covariance),
+	Willshaw:     sparseRule(willshaw),
 }
 
 // Names returns the names of the rules, in order.
@@ -45,3 +75,15 @@ func Names() []string { return slices.Sorted(maps.Keys(rules)) }
 
 // Named returns the rule that has one of those names.
 func Named(name string) Rule { return rules[name] }
+
+func checkSigned(s pattern.Spec) error {
+	switch {
+	case s.Family != pattern.GoldFamily:
+		return errors.New("the rule signed takes its signs from Gold sequences: use the family gold")
+	case bits.Len(uint(s.N))%2 == 0:
+		return fmt.Errorf("the rule signed needs n = 2^r - 1 with an odd r, not %d: the nearest is %d", s.N, s.N/2)
+	case s.M > s.N:
+		return fmt.Errorf("m is %d, but the rule signed has signs for only n = %d members", s.M, s.N)
+	}
+	return nil
+}

@@ -23,38 +23,41 @@ const MaxPoints = 1_000_000
 // ("0,0.05"), whose numbers may be inclusive ranges ("0.10:0.16:0.01").
 // An empty field has its default, as in [trial.NewPoint].
 type Grid struct {
-	Family     string
-	N          string
-	M, Load    string // one or the other
-	Rule       string
-	Diagonal   string
-	Theta      string
-	Tie        string
-	Update     string
-	MaxSteps   string
-	Noise      string // this or Flips
-	Flips      string
-	Probes     string
-	MinOverlap string
-	Cycles     string
+	Family, Code               string
+	N                          string
+	M, Load                    string // one or the other
+	Activity                   string
+	Rule, Margin, TrainNoise   string
+	Winners, Diagonal          string
+	ThetaSchedule, Theta, Tie  string
+	Update                     string
+	Temperature, Anneal        string
+	MaxSteps, AverageSteps     string
+	NoiseModel                 string
+	Noise, Flips               string // one or the other
+	Probes, MinOverlap, Cycles string
 
-	Patterns *pattern.File // if given, the default for Family, N and M
+	Patterns *pattern.File // if given, the default for Family, N and M, or the generator of the code "file"
 	Seed     uint64
 }
 
 // A Point is a point of a grid. It remembers shares of n as they were typed; they are 0 where a count was.
 type Point struct {
 	trial.Point
-	Load, Noise decimal.Decimal
+	Load      decimal.Decimal
+	autoTheta bool
 }
 
 // Grid returns the grid that has this point alone.
 func (p *Point) Grid() Grid {
 	g := Grid{Patterns: p.Patterns, Seed: p.Seed}
 	for i := range Parameters {
-		if field := Parameters[i].Field(&g); field != &g.Load && field != &g.Noise {
-			*field = Parameters[i].Format(p)
-		}
+		*Parameters[i].Field(&g) = Parameters[i].Format(p)
+	}
+	if g.Load = ""; p.NoiseModel == trial.Bernoulli && !p.Noise.IsZero() {
+		g.Flips = ""
+	} else {
+		g.Noise = ""
 	}
 	return g
 }
@@ -82,32 +85,42 @@ func (g Grid) Expand() (points []Point, notice string, err error) {
 	if err != nil {
 		return nil, "", err
 	}
-	e := expansion{axes: axes, chosen: make([]*value, len(axes)), points: make([]Point, 0, size)}
+	e := expansion{axes: axes, chosen: make([]*value, len(axes)), path: make([]Point, len(axes)+1), points: make([]Point, 0, size)}
 	start := Point{Point: trial.NewPoint(0, 0)}
 	start.Patterns, start.Seed = g.Patterns, g.Seed
 	e.visit(0, start)
 
+	if len(e.points) == 0 {
+		return nil, "", e.fault
+	}
 	for _, a := range axes {
 		for _, v := range a.values {
 			if !v.used {
-				return nil, "", v.fault
+				return nil, "", cmp.Or(v.fault, fmt.Errorf("%s is given, but it is only for %s", a.Name, a.which))
 			}
 		}
 	}
 	if g.Patterns != nil && !slices.ContainsFunc(e.points, func(p Point) bool { return p.Patterns != nil }) {
 		return nil, "", fmt.Errorf("patterns are given, but family is %s: add file to it, or leave it out", g.Family)
 	}
-	if len(e.points) < size {
-		notice = fmt.Sprintf("%d of %d combinations cannot exist and are left out. The first: %v", size-len(e.points), size, e.fault)
+	if e.dropped > 0 {
+		notice = fmt.Sprintf("%d of %d combinations cannot exist and are left out. The first: %v", e.dropped, e.dropped+len(e.points), e.fault)
 	}
 	return e.points, notice, nil
 }
 
-// complete fills in what a pattern file implies, and checks that the size of a network is given once.
+// complete fills in what a code, an activity or a file implies, and checks that the size of a network is given once.
 func (g *Grid) complete() error {
+	switch {
+	case g.Family != "":
+	case g.Code != "":
+		g.Family = pattern.CodeFamily
+	case g.Activity != "":
+		g.Family = pattern.SparseFamily
+	}
 	if g.Patterns != nil {
 		g.Family, g.N = cmp.Or(g.Family, pattern.FileFamily), cmp.Or(g.N, strconv.Itoa(g.Patterns.N))
-		if g.M+g.Load == "" {
+		if g.M+g.Load+g.Code == "" {
 			g.M = strconv.Itoa(g.Patterns.M)
 		}
 	}
@@ -157,38 +170,43 @@ func (g *Grid) axes() (axes []axis, size int, err error) {
 }
 
 type expansion struct {
-	axes   []axis
-	chosen []*value
-	points []Point
-	fault  error // the first
+	axes    []axis
+	chosen  []*value
+	none    value   // is chosen where an axis does not apply
+	path    []Point // at each depth
+	points  []Point
+	dropped int
+	fault   error // the first
 }
 
 func (e *expansion) visit(depth int, p Point) {
 	if depth == len(e.axes) {
-		e.add(p)
+		e.path[depth] = p
+		e.add(&e.path[depth])
 		return
 	}
 	a := &e.axes[depth]
-	for i := range a.values {
-		e.chosen[depth] = &a.values[i]
-		a.set(&p, a.values[i])
+	next := &e.path[depth]
+	if *next = p; a.applies != nil && !a.applies(next) {
+		e.chosen[depth] = &e.none
 		e.visit(depth+1, p)
+		return
+	}
+	for i := range a.values {
+		*next, e.chosen[depth] = p, &a.values[i]
+		a.set(next, a.values[i])
+		e.visit(depth+1, *next)
 	}
 }
 
-func (e *expansion) add(p Point) {
-	p.Probes = cmp.Or(p.Probes, trial.DefaultProbes(p.M))
-	if p.Family != pattern.FileFamily {
-		p.Patterns = nil
-	}
-	err := p.Check()
-	if p.M == 0 {
-		err = fmt.Errorf("load %s gives no pattern at n = %d: a load of %.2g gives one", p.Load, p.N, 1/float64(p.N))
-	}
+func (e *expansion) add(p *Point) {
+	err := p.finish()
 	for _, v := range e.chosen {
 		v.used, v.fault = v.used || err == nil, cmp.Or(v.fault, err)
 	}
 	if e.fault = cmp.Or(e.fault, err); err == nil {
-		e.points = append(e.points, p)
+		e.points = append(e.points, *p)
+	} else {
+		e.dropped++
 	}
 }

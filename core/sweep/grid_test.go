@@ -43,6 +43,16 @@ func TestGridValues(t *testing.T) {
 		{Grid{N: "9", M: "1", Update: "Sync, shuffled"}, "update", "sync shuffled"},
 		{Grid{Family: "random,gold", N: "30,31", M: "3"}, "n", "30 31 31"},
 		{Grid{Patterns: file}, "m", "7"},
+		{Grid{Family: "random,sparse", N: "100", M: "3", Activity: "0.1,0.2"}, "noise_model", "exact swap swap"},
+		{Grid{Activity: "0.1", N: "100", M: "3", Noise: "0.02,0.03,0.049"}, "flips", "2 4 4"},
+		{Grid{Activity: "0.1", N: "100", M: "3", Rule: "hebb,willshaw", Flips: "4"}, "theta", "0 0.65"},
+		{Grid{Activity: "0.1", N: "100", M: "3", Winners: "true,false"}, "update", "sync async"},
+		{Grid{Family: "gold", N: "31", M: "3", Rule: "signed,hebb"}, "cycles", "read fail"},
+		{Grid{Family: "gold", N: "31", M: "3", Rule: "signed", Update: "async"}, "update", "async"},
+		{Grid{N: "9", M: "1", Diagonal: "keep,0:0.2:0.10"}, "diagonal", "keep zero 0.1 0.2"},
+		{Grid{N: "9", M: "1", ThetaSchedule: ".50/0, 1/2/3"}, "theta_schedule", "0.5/0 1/2/3"},
+		{Grid{N: "9", M: "1", Temperature: "0,0.5", MaxSteps: "9"}, "average_steps", " 5"},
+		{Grid{Code: "Hamming,bch:2", N: "15", M: "3"}, "family", "code code"},
 		{Grid{Patterns: file, Family: "file,random", Load: "0.1"}, "m", "3 3"},
 	} {
 		if got := column(t, c.grid, c.name); got != c.want {
@@ -54,30 +64,40 @@ func TestGridValues(t *testing.T) {
 func TestGridErrors(t *testing.T) {
 	file := pattern.NewFile("f", pattern.NewSet(30, 7))
 	for want, grid := range map[string]Grid{
-		"n is missing":                    {M: "1"},
-		"m is missing":                    {N: "1"},
-		"both m and load":                 {N: "9", M: "1", Load: "1"},
-		"both noise and flips":            {N: "9", M: "1", Noise: "0", Flips: "0"},
-		"n is 0, ":                        {N: "0,5", M: "1"},
-		"the nearest is 13":               {N: "10:15:2.5", M: "1"},
-		"noise is 1.5, ":                  {N: "9", M: "1", Noise: "0:1.5:0.5"},
-		`"nan" is not a number`:           {N: "9", M: "1", Noise: "NaN"},
-		`"1e999999999" is not`:            {N: "9", M: "1", Theta: "1e999999999"},
-		`"" is not`:                       {N: "9,", M: "1"},
-		"a step of 0":                     {N: "9", Load: "0.1:0.2:0"},
-		"steps away":                      {N: "9", Load: "0.2:0.1:0.01"},
-		"needs a step":                    {N: "9", Load: "0.1:0.6"},
-		"try 0.1:0.6:0.1":                 {N: "9", Load: "0.1:0.1:0.6"},
-		"try 0:0.3:0.05":                  {N: "9", M: "1", Noise: "0:0.05:0.3"},
-		"has 1000000000 points":           {N: "1:1000", M: "1:1000", MaxSteps: "1:1000"},
-		"gives no pattern":                {N: "100", Load: "0.001"},
-		"flips is 10, ":                   {N: "9", M: "1", Flips: "10"},
-		"use sync, async, shuffled":       {N: "9", M: "1", Update: "parallel"},
-		"the nearest is 1023":             {Family: "random,gold", N: "1000", M: "1"},
-		"only n + 2 = 33":                 {Family: "gold", N: "31", M: "33,34"},
-		"needs patterns":                  {Family: "file"},
-		"has only 7 patterns":             {Patterns: file, M: "8"},
-		"patterns are given, but family ": {Patterns: file, Family: "random"},
+		"n is missing":                             {M: "1"},
+		"m is missing":                             {N: "1"},
+		"both m and load":                          {N: "9", M: "1", Load: "1"},
+		"both noise and flips":                     {N: "9", M: "1", Noise: "0", Flips: "0"},
+		"n is 0, ":                                 {N: "0,5", M: "1"},
+		"the nearest is 13":                        {N: "10:15:2.5", M: "1"},
+		"noise is 1.5, ":                           {N: "9", M: "1", Noise: "0:1.5:0.5"},
+		`"nan" is not a number`:                    {N: "9", M: "1", Noise: "NaN"},
+		`"1e999999999" is not`:                     {N: "9", M: "1", Theta: "1e999999999"},
+		`"" is not`:                                {N: "9,", M: "1"},
+		"a step of 0":                              {N: "9", Load: "0.1:0.2:0"},
+		"steps away":                               {N: "9", Load: "0.2:0.1:0.01"},
+		"needs a step":                             {N: "9", Load: "0.1:0.6"},
+		"try 0.1:0.6:0.1":                          {N: "9", Load: "0.1:0.1:0.6"},
+		"try 0:0.3:0.05":                           {N: "9", M: "1", Noise: "0:0.05:0.3"},
+		"has 1000000000 points":                    {N: "1:1000", M: "1:1000", MaxSteps: "1:1000"},
+		"gives no pattern":                         {N: "100", Load: "0.001"},
+		"flips is 10, ":                            {N: "9", M: "1", Flips: "10"},
+		"use sync, async, shuffled":                {N: "9", M: "1", Update: "parallel"},
+		"the nearest is 1023":                      {Family: "random,gold", N: "1000", M: "1"},
+		"only n + 2 = 33":                          {Family: "gold", N: "31", M: "33,34"},
+		"only for the family sparse":               {Family: "random", N: "9", M: "1", Activity: "0.5"},
+		"needs an activity":                        {Family: "sparse", N: "9", M: "1"},
+		"use the family gold":                      {N: "31", M: "1", Rule: "signed"},
+		"with an odd r, not 63: the nearest is 31": {Family: "gold", N: "63", M: "1", Rule: "signed"},
+		"use the family sparse":                    {N: "31", M: "1", Rule: "willshaw"},
+		"use n up to 65536":                        {N: "70000", M: "1", Rule: "projection"},
+		"winners needs":                            {N: "9", M: "1", Winners: "true"},
+		"in pairs":                                 {N: "100", M: "1", Activity: "0.1", Flips: "3"},
+		"noise is a share of n":                    {N: "100", M: "1", Activity: "0.1", Noise: "0.3"},
+		"between slashes":                          {N: "9", M: "1", ThetaSchedule: "0.5,0.2"},
+		"needs patterns":                           {Family: "file"},
+		"has only 7 patterns":                      {Patterns: file, M: "8"},
+		"patterns are given, but family ":          {Patterns: file, Family: "random"},
 	} {
 		if _, _, err := grid.Expand(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%+v gives %v, want %q", grid, err, want)
@@ -100,6 +120,17 @@ func TestEveryParameterMovesTheKeyAndSurvivesItsOwnGrid(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	for _, g := range []Grid{
+		{Activity: "0.1,0.2", Rule: "covariance,willshaw", Winners: "false,true", NoiseModel: "swap,draws,bernoulli", Noise: "0.05,0.1"},
+		{Code: "hamming,bch:2", Rule: "margin,robust", Margin: "0,1", TrainNoise: "0.05,0.1", Diagonal: "zero,0.1", ThetaSchedule: "1/0,2/0"},
+		{Temperature: "0,0.1", Anneal: "1,2", AverageSteps: "1,2"},
+	} {
+		g.N, g.M = "31", "5"
+		more, _, err := g.Expand()
+		if points = append(points, more...); err != nil {
+			t.Fatal(err)
+		}
+	}
 	keys := map[trial.Key]bool{}
 	for _, p := range points {
 		keys[p.Key()] = true
@@ -107,7 +138,7 @@ func TestEveryParameterMovesTheKeyAndSurvivesItsOwnGrid(t *testing.T) {
 			t.Fatalf("%+v came back as %+v, %v", p, again, err)
 		}
 	}
-	if len(keys) != 1<<12 {
+	if len(keys) != 1<<12+48+32+8 {
 		t.Errorf("%d points have %d keys", len(points), len(keys))
 	}
 }
@@ -115,7 +146,7 @@ func TestEveryParameterMovesTheKeyAndSurvivesItsOwnGrid(t *testing.T) {
 func TestGridAndPointHaveTheSameFields(t *testing.T) {
 	names := func(of reflect.Type) (names []string) {
 		for _, f := range reflect.VisibleFields(of) {
-			if !f.Anonymous {
+			if !f.Anonymous && f.IsExported() {
 				names = append(names, f.Name)
 			}
 		}

@@ -8,8 +8,6 @@ import (
 
 	"github.com/shopspring/decimal"
 
-	"github.com/hopsweep/hopsweep/core/pattern"
-	"github.com/hopsweep/hopsweep/core/recall"
 	"github.com/hopsweep/hopsweep/core/trial"
 )
 
@@ -17,33 +15,74 @@ import (
 type Parameter struct {
 	Name   string              // as in a result's columns
 	Field  func(*Grid) *string // where a grid keeps its values
-	Format func(*Point) string // a point's value, in the grid's syntax
+	Format func(*Point) string // a point's value in the grid's syntax, or "" if it has none
 
 	words       []string
 	least, most decimal.Decimal // of its numbers; equal if it takes none
 	whole       bool
+	spell       func(string) (string, error) // checks a phrase, and gives its one spelling
+	applies     func(*Point) bool            // nil for all points
+	which       string                       // says to which
 	set         func(p *Point, v value)
 }
 
-// Parameters lists the axes, outermost first. One that depends on n or m comes after them.
-var Parameters = []Parameter{
-	word("family", func(g *Grid) *string { return &g.Family }, func(p *Point) *string { return &p.Family }),
-	count("n", 1, pattern.MaxNeurons, func(g *Grid) *string { return &g.N }, func(p *Point) *int { return &p.N }),
-	count("m", 1, pattern.MaxPatterns, func(g *Grid) *string { return &g.M }, func(p *Point) *int { return &p.M }),
-	share("load", pattern.MaxPatterns, func(g *Grid) *string { return &g.Load },
-		func(p *Point) (*decimal.Decimal, *int) { return &p.Load, &p.M }),
-	word("rule", func(g *Grid) *string { return &g.Rule }, func(p *Point) *string { return &p.Rule }),
-	word("diagonal", func(g *Grid) *string { return &g.Diagonal }, func(p *Point) *recall.Diagonal { return &p.Diagonal }),
-	signed("theta", trial.MaxTheta, func(g *Grid) *string { return &g.Theta }, func(p *Point) *decimal.Decimal { return &p.Theta }),
-	word("tie", func(g *Grid) *string { return &g.Tie }, func(p *Point) *recall.Tie { return &p.Tie }),
-	word("update", func(g *Grid) *string { return &g.Update }, func(p *Point) *recall.Update { return &p.Update }),
-	count("max_steps", 1, trial.MaxSteps, func(g *Grid) *string { return &g.MaxSteps }, func(p *Point) *int { return &p.MaxSteps }),
-	share("noise", 1, func(g *Grid) *string { return &g.Noise },
-		func(p *Point) (*decimal.Decimal, *int) { return &p.Noise, &p.Flips }),
-	count("flips", 0, pattern.MaxNeurons, func(g *Grid) *string { return &g.Flips }, func(p *Point) *int { return &p.Flips }),
-	orAll(count("probes", 1, trial.MaxProbes, func(g *Grid) *string { return &g.Probes }, func(p *Point) *int { return &p.Probes })),
-	signed("min_overlap", 1, func(g *Grid) *string { return &g.MinOverlap }, func(p *Point) *decimal.Decimal { return &p.MinOverlap }),
-	word("cycles", func(g *Grid) *string { return &g.Cycles }, func(p *Point) *trial.Cycles { return &p.Cycles }),
+// then makes a parameter set some defaults too.
+func (p Parameter) then(defaults func(*Point)) Parameter {
+	set := p.set
+	p.set = func(point *Point, v value) {
+		set(point, v)
+		defaults(point)
+	}
+	return p
+}
+
+// onlyFor leaves a parameter out of the points that it means nothing to.
+func (p Parameter) onlyFor(which string, applies func(*Point) bool) Parameter {
+	format := p.Format
+	p.which, p.applies = which, applies
+	p.Format = func(point *Point) string {
+		if !applies(point) {
+			return ""
+		}
+		return format(point)
+	}
+	return p
+}
+
+// phrase is a parameter whose values have a syntax of their own.
+func phrase(name string, spell func(string) (string, error), field func(*Grid) *string, at func(*Point) *string) Parameter {
+	p := word(name, field, at)
+	p.spell = spell
+	return p
+}
+
+func truth(name string, field func(*Grid) *string, at func(*Point) *bool) Parameter {
+	return Parameter{
+		Name: name, Field: field, words: trial.Choices[name],
+		Format: func(p *Point) string { return strconv.FormatBool(*at(p)) },
+		set:    func(p *Point, v value) { *at(p) = v.text == "true" },
+	}
+}
+
+func wordOrNumber(name string, most int64, field func(*Grid) *string, at func(*Point) *trial.Diagonal) Parameter {
+	p := word(name, field, at)
+	p.least, p.most = decimal.NewFromInt(-most), decimal.NewFromInt(most)
+	return p.then(func(point *Point) {
+		if *at(point) == "0" {
+			*at(point) = trial.Zero
+		}
+	})
+}
+
+// orAuto lets the threshold be "auto".
+func orAuto(parameter Parameter) Parameter {
+	set := parameter.set
+	parameter.words = []string{"auto"}
+	parameter.set = func(p *Point, v value) {
+		set(p, v)
+		p.autoTheta = v.text == "auto"
+	}
+	return parameter
 }
 
 func word[T ~string](name string, field func(*Grid) *string, at func(*Point) *T) Parameter {
@@ -75,11 +114,16 @@ func orAll(parameter Parameter) Parameter {
 	return parameter
 }
 
-func signed(name string, most int64, field func(*Grid) *string, at func(*Point) *decimal.Decimal) Parameter {
+func number(name string, least, most int64, field func(*Grid) *string, at func(*Point) *decimal.Decimal) Parameter {
 	return Parameter{
-		Name: name, Field: field, least: decimal.NewFromInt(-most), most: decimal.NewFromInt(most),
-		Format: func(p *Point) string { return at(p).String() },
-		set:    func(p *Point, v value) { *at(p) = v.number },
+		Name: name, Field: field, least: decimal.NewFromInt(least), most: decimal.NewFromInt(most),
+		Format: func(p *Point) string {
+			if at(p).IsZero() { // as most are
+				return "0"
+			}
+			return at(p).String()
+		},
+		set: func(p *Point, v value) { *at(p) = v.number },
 	}
 }
 
@@ -96,7 +140,7 @@ func share(name string, most int64, field func(*Grid) *string, at func(*Point) (
 		},
 		set: func(p *Point, v value) {
 			typed, count := at(p)
-			*typed, *count = v.number, shareOf(v.number, p.N)
+			*typed, *count = v.number, trial.ShareOf(v.number, p.N)
 		},
 	}
 }
@@ -120,11 +164,17 @@ func (p *Parameter) Values(list string) (texts []string, err error) {
 func (p *Parameter) parse(list string) (runs []run, err error) {
 	for item := range strings.SplitSeq(list, ",") {
 		r := run{word: strings.ToLower(strings.TrimSpace(item)), count: one}
-		if !slices.Contains(p.words, r.word) {
+		if p.spell != nil {
+			if r.word, err = p.spell(r.word); err != nil {
+				return nil, fmt.Errorf("%s: %w", p.Name, err)
+			}
+		} else if !slices.Contains(p.words, r.word) {
 			if p.least.Equal(p.most) {
 				return nil, fmt.Errorf("%s cannot be %.50q: use %s", p.Name, item, strings.Join(p.words, ", "))
 			}
-			if r, err = parseRange(r.word); err != nil {
+			if r, err = parseRange(r.word); err != nil && p.words != nil {
+				return nil, fmt.Errorf("%s: %w; or use %s", p.Name, err, strings.Join(p.words, ", "))
+			} else if err != nil {
 				return nil, fmt.Errorf("%s: %w", p.Name, err)
 			}
 			if err := p.check(r); err != nil {

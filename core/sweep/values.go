@@ -85,7 +85,18 @@ func distinct(runs []run) (values []value) {
 
 var half = decimal.New(5, -1)
 
-// shareOf returns share times n, rounded half up. The share must not be negative.
-func shareOf(share decimal.Decimal, n int) int {
-	return int(share.Mul(decimal.NewFromInt(int64(n))).Add(half).IntPart())
+// parseSchedule reads thresholds between slashes.
+func parseSchedule(text string) (string, error) {
+	thetas := strings.Split(text, "/")
+	for i := range thetas {
+		theta, err := parseNumber(strings.TrimSpace(thetas[i]))
+		if err != nil {
+			return "", fmt.Errorf("%.50q is not a threshold for each step between slashes, such as 0.5/0.2/0", text)
+		}
+		thetas[i] = theta.String()
+	}
+	if len(thetas) == 1 {
+		return "", fmt.Errorf("%s is one threshold: give that as theta, or one for each step between slashes, such as 0.5/0.2/0", text)
+	}
+	return strings.Join(thetas, "/"), nil
 }

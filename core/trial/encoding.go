@@ -6,22 +6,32 @@ import (
 	"fmt"
 )
 
-// counts lists a tally's integers in the order of layout 1.
-func (t *Tally) counts() [15]*uint64 {
-	f, b := &t.Failures, &t.BitErrors
-	return [...]*uint64{
-		&t.Trials, &t.Probes, &t.Cycled, &t.Unsettled, &t.Steps,
-		&f.Sum, &f.Squares.High, &f.Squares.Low, &f.Some, &f.Full,
-		&b.Sum, &b.Squares.High, &b.Squares.Low, &b.Some, &b.Full,
+// each visits a tally's integers in the order of layout 1.
+func (t *Tally) each(unsigned func(*uint64), signed func(*int64)) {
+	for _, sum := range t.sums() {
+		unsigned(sum)
 	}
+	for _, c := range [...]*Count{&t.Failures, &t.BitErrors} {
+		for _, part := range [...]*uint64{&c.Sum, &c.Squares.High, &c.Squares.Low, &c.Some, &c.Full} {
+			unsigned(part)
+		}
+	}
+	for bin := range t.Overlaps {
+		unsigned(&t.Overlaps[bin])
+	}
+	for i := range t.FirstFailed {
+		unsigned(&t.FirstFailed[i].Trial)
+		unsigned(&t.FirstFailed[i].Probe)
+	}
+	signed(&t.Margins)
+	signed(&t.LeastMargin)
+	signed(&t.LeastCorrects)
 }
 
 // Append appends the tally's encoding: a byte for its layout, then each count as a varint.
 func (t *Tally) Append(data []byte) []byte {
 	data = append(data, TallyLayout)
-	for _, count := range t.counts() {
-		data = binary.AppendUvarint(data, *count)
-	}
+	t.each(func(x *uint64) { data = binary.AppendUvarint(data, *x) }, func(x *int64) { data = binary.AppendVarint(data, *x) })
 	return data
 }
 
@@ -36,14 +46,10 @@ func (t *Tally) UnmarshalBinary(data []byte) error {
 		return fmt.Errorf("a tally has layout %d, and this version of hopsweep has %d", data[0], TallyLayout)
 	}
 	data = data[1:]
-	for _, count := range t.counts() {
-		value, size := binary.Uvarint(data)
-		if size <= 0 {
-			return errDamaged
-		}
-		*count, data = value, data[size:]
-	}
-	if len(data) > 0 {
+	size, whole := 0, true
+	advance := func() { data, whole = data[max(size, 0):], whole && size > 0 }
+	t.each(func(x *uint64) { *x, size = binary.Uvarint(data); advance() }, func(x *int64) { *x, size = binary.Varint(data); advance() })
+	if !whole || len(data) > 0 {
 		return errDamaged
 	}
 	return nil

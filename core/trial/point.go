@@ -3,27 +3,38 @@
 package trial
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/shopspring/decimal"
 
+	"github.com/hopsweep/hopsweep/core/learn"
 	"github.com/hopsweep/hopsweep/core/pattern"
 	"github.com/hopsweep/hopsweep/core/recall"
-	"github.com/hopsweep/hopsweep/core/rule"
 )
 
 // ModelVersion changes whenever the counts for a seed do.
 const ModelVersion = 1
 
-// The limits of a point, beyond those of package pattern.
+// A Diagonal is the weight of a neuron on itself: one of these, or a decimal.
+type Diagonal string
+
+// The diagonals that are words.
 const (
-	MaxProbes = 1 << 24
-	MaxSteps  = 1_000_000_000
-	MaxTheta  = 1_000_000_000
+	Zero Diagonal = "zero"
+	Keep Diagonal = "keep" // as the rule sets it
+)
+
+// A NoiseModel is how a probe's flips are chosen.
+type NoiseModel string
+
+// The noise models.
+const (
+	Exact     NoiseModel = "exact"     // that many distinct bits
+	Bernoulli NoiseModel = "bernoulli" // each bit by itself
+	Draws     NoiseModel = "draws"     // that many, with replacement; a bit drawn twice stays flipped
+	Swap      NoiseModel = "swap"      // half of them firing, and half silent
 )
 
 // Cycles is what becomes of a probe that ends in a 2-cycle.
@@ -35,18 +46,32 @@ const (
 	Read Cycles = "read" // its final state is read like any other
 )
 
-// A Point fixes every parameter of a trial. Start from [NewPoint].
+// A Point fixes every parameter of a trial. Start from [NewPoint]. docs/model.md says what each means.
 type Point struct {
-	Family     string
-	Patterns   *pattern.File // for the family "file", else nil
-	N, M       int
+	Family   string
+	Code     string        // for the family "code"
+	Patterns *pattern.File // for the family "file" or the code "file", else nil
+	N, M     int
+	Activity decimal.Decimal // for the family "sparse"
+
 	Rule       string
-	Diagonal   recall.Diagonal
-	Theta      decimal.Decimal // on the scale where weights carry 1/n
-	Tie        recall.Tie
-	Update     recall.Update
-	MaxSteps   int
-	Flips      int // distinct bits flipped in each probe
+	Margin     decimal.Decimal // for the rule "margin"; 0 asks for the largest
+	TrainNoise decimal.Decimal // for the rule "robust"
+
+	Winners       bool
+	Diagonal      Diagonal
+	Theta         decimal.Decimal
+	ThetaSchedule string // the threshold of each step, as in "0.5/0.2/0", in the place of Theta
+	Tie           recall.Tie
+	Update        recall.Update
+	Temperature   decimal.Decimal
+	Anneal        decimal.Decimal // the temperature of the first step, or 0 for no annealing
+	MaxSteps      int
+	AverageSteps  int // the last steps, which have cooled, if there is any temperature
+
+	NoiseModel NoiseModel
+	Flips      int
+	Noise      decimal.Decimal // if not 0, the chance under Bernoulli, in the place of Flips/N
 	Probes     int
 	MinOverlap decimal.Decimal // a probe that ends below this fails
 	Cycles     Cycles
@@ -56,98 +81,108 @@ type Point struct {
 // NewPoint returns the point of m random patterns in n neurons, with every other parameter at its default.
 func NewPoint(n, m int) Point {
 	return Point{
-		Family: "random", N: n, M: m, Rule: "hebb", Diagonal: recall.Zero, Tie: recall.Minus, Update: recall.Async,
-		MaxSteps: 1000, Probes: DefaultProbes(m), MinOverlap: one, Cycles: Fail, Seed: 1,
+		Family: "random", N: n, M: m, Rule: "hebb", Diagonal: Zero, Tie: recall.Minus, Update: recall.Async,
+		MaxSteps: 1000, NoiseModel: Exact, Probes: DefaultProbes(m), MinOverlap: one, Cycles: Fail, Seed: 1,
 	}
 }
 
 // DefaultProbes returns the probes of a trial that stores m patterns, where none are asked for.
 func DefaultProbes(m int) int { return min(m, 64) }
 
-var (
-	one      = decimal.NewFromInt(1)
-	maxTheta = decimal.NewFromInt(MaxTheta)
-)
+var one, half = decimal.NewFromInt(1), decimal.New(5, -1)
 
-// Choices lists the values of each parameter that is a word.
-var Choices = map[string][]string{
-	"family":   pattern.Families(),
-	"rule":     rule.Names(),
-	"diagonal": {string(recall.Zero), string(recall.Keep)},
-	"tie":      {string(recall.Minus), string(recall.Plus), string(recall.Hold)},
-	"update":   {string(recall.Sync), string(recall.Async), string(recall.Shuffled)},
-	"cycles":   {string(Fail), string(Read)},
-}
-
-// Check says why the point cannot exist, if it cannot.
-func (p *Point) Check() error {
-	return cmp.Or(
-		checkChoice("family", p.Family),
-		checkChoice("rule", p.Rule),
-		checkChoice("diagonal", string(p.Diagonal)),
-		checkChoice("tie", string(p.Tie)),
-		checkChoice("update", string(p.Update)),
-		checkChoice("cycles", string(p.Cycles)),
-		checkCount("n", p.N, 1, pattern.MaxNeurons),
-		checkCount("m", p.M, 1, pattern.MaxPatterns),
-		checkCount("max_steps", p.MaxSteps, 1, MaxSteps),
-		checkCount("flips", p.Flips, 0, p.N),
-		checkCount("probes", p.Probes, 1, MaxProbes),
-		checkSize("theta", p.Theta, maxTheta),
-		checkSize("min_overlap", p.MinOverlap, one),
-		p.patternSpec().Check(),
-	)
-}
-
-func checkChoice(name, value string) error {
-	if !slices.Contains(Choices[name], value) {
-		return fmt.Errorf("%s is %q: use one of %s", name, value, strings.Join(Choices[name], ", "))
+// ShareOf returns share times n, rounded half up. The share must not be negative.
+func ShareOf(share decimal.Decimal, n int) int {
+	if share.IsZero() {
+		return 0
 	}
-	return nil
+	return int(share.Mul(decimal.NewFromInt(int64(n))).Add(half).IntPart())
 }
 
-func checkCount(name string, value, least, most int) error {
-	if value < least || value > most {
-		return fmt.Errorf("%s is %d, and must be from %d to %d: the nearest is %d", name, value, least, most, max(least, min(value, most)))
-	}
-	return nil
-}
+// Active returns the neurons that fire in a sparse pattern.
+func (p *Point) Active() int { return ShareOf(p.Activity, p.N) }
 
-func checkSize(name string, value, most decimal.Decimal) error {
-	if !value.IsZero() && value.Abs().GreaterThan(most) {
-		return fmt.Errorf("%s is %s, and must be from -%s to %s", name, value, most, most)
-	}
-	return nil
-}
+// UsesFile reports whether the point's family reads Patterns.
+func (p *Point) UsesFile() bool { return pattern.Spec{Family: p.Family, Code: p.Code}.UsesFile() }
+
+// Hot reports whether any step has a temperature.
+func (p *Point) Hot() bool { return p.Temperature.IsPositive() || p.Anneal.IsPositive() }
 
 func (p *Point) patternSpec() pattern.Spec {
-	return pattern.Spec{Family: p.Family, N: p.N, M: p.M, File: p.Patterns}
+	return pattern.Spec{Family: p.Family, N: p.N, M: p.M, File: p.Patterns, Code: p.Code, Active: p.Active()}
+}
+
+func float(d decimal.Decimal) float64 {
+	if d.IsZero() { // as most are, and the conversion is slow
+		return 0
+	}
+	return d.InexactFloat64()
+}
+
+func (p *Point) options() learn.Options {
+	return learn.Options{Margin: float(p.Margin), TrainNoise: float(p.TrainNoise)}
+}
+
+// chance returns that of a flip under Bernoulli, and else 0.
+func (p *Point) chance() float64 {
+	switch {
+	case p.NoiseModel != Bernoulli:
+		return 0
+	case p.Noise.IsZero():
+		return float64(p.Flips) / float64(p.N)
+	}
+	return float(p.Noise)
 }
 
 func (p *Point) dynamics() recall.Dynamics {
-	return recall.Dynamics{
-		Update: p.Update, Diagonal: p.Diagonal, Tie: p.Tie,
-		Threshold: recall.NewThreshold(p.N, p.Theta), MaxSteps: p.MaxSteps,
+	d := recall.Dynamics{
+		Update: p.Update, KeepDiagonal: p.Diagonal == Keep, Thetas: []decimal.Decimal{p.Theta}, Tie: p.Tie, MaxSteps: p.MaxSteps,
+		Temperature: float(p.Temperature), Anneal: float(p.Anneal), Cooled: p.MaxSteps - p.AverageSteps + 1,
 	}
-}
-
-// maxErrors returns the most wrong bits that leave an overlap, 1 - 2·errors/n, of at least MinOverlap.
-func (p *Point) maxErrors() int {
-	return int(one.Sub(p.MinOverlap).Mul(decimal.NewFromInt(int64(p.N))).IntPart() / 2)
+	if p.Diagonal != Zero && p.Diagonal != Keep {
+		d.Self = decimal.RequireFromString(string(p.Diagonal))
+	}
+	if p.Winners {
+		d.Winners, d.Thetas[0], d.Tie = p.Active(), decimal.Zero, recall.Minus
+		return d
+	}
+	if p.ThetaSchedule != "" {
+		d.Thetas = nil
+		for theta := range strings.SplitSeq(p.ThetaSchedule, "/") {
+			d.Thetas = append(d.Thetas, decimal.RequireFromString(theta))
+		}
+	}
+	return d
 }
 
 // streamName holds all that the random numbers depend on. Points that differ
 // only in other ways meet the same patterns and the same noise.
 func (p *Point) streamName() string {
-	name := fmt.Sprintf("seed=%d family=%s n=%d m=%d", p.Seed, p.Family, p.N, p.M)
-	if p.Family == pattern.FileFamily {
+	name := fmt.Sprintf("seed=%d family=%s n=%d m=%d", p.Seed, p.streamFamily(), p.N, p.M)
+	if p.Code != "" {
+		name += " code=" + p.Code
+	}
+	if p.Family == pattern.SparseFamily {
+		name += fmt.Sprint(" active=", p.Active())
+	}
+	if p.UsesFile() {
 		name += " patterns=" + p.Patterns.Digest
 	}
 	return name
 }
 
+// streamFamily gives mseq the shifts and the noise of gold, whose control it is.
+func (p *Point) streamFamily() string {
+	if p.Family == "mseq" {
+		return pattern.GoldFamily
+	}
+	return p.Family
+}
+
 // Networks is equal for points whose trials have the same networks.
-func (p *Point) Networks() string { return p.streamName() + " rule=" + p.Rule }
+func (p *Point) Networks() string {
+	return fmt.Sprint(p.streamName(), " ", p.Family, " ", p.Rule, p.options())
+}
 
 // A Key is equal for points that have the same counts, in any sweep.
 type Key [sha256.Size]byte
@@ -157,6 +192,7 @@ type Key [sha256.Size]byte
 func (p *Point) Key() Key {
 	text := fmt.Appendf(nil, "model=%d %s probes=%d", ModelVersion, p.streamName(), p.Probes)
 	for _, parameter := range [...]struct{ name, value, firstDefault string }{
+		{"family", p.Family, p.streamFamily()},
 		{"rule", p.Rule, "hebb"},
 		{"diagonal", string(p.Diagonal), "zero"},
 		{"theta", p.Theta.String(), "0"},
@@ -166,6 +202,15 @@ func (p *Point) Key() Key {
 		{"flips", fmt.Sprint(p.Flips), "0"},
 		{"min_overlap", p.MinOverlap.String(), "1"},
 		{"cycles", string(p.Cycles), "fail"},
+		{"margin", p.Margin.String(), "0"},
+		{"train_noise", p.TrainNoise.String(), "0"},
+		{"winners", fmt.Sprint(p.Winners), "false"},
+		{"theta_schedule", p.ThetaSchedule, ""},
+		{"temperature", p.Temperature.String(), "0"},
+		{"anneal", p.Anneal.String(), "0"},
+		{"average_steps", fmt.Sprint(p.AverageSteps), "0"},
+		{"noise_model", string(p.NoiseModel), "exact"},
+		{"chance", fmt.Sprint(p.chance()), "0"},
 	} {
 		if parameter.value != parameter.firstDefault {
 			text = fmt.Appendf(text, " %s=%s", parameter.name, parameter.value)

@@ -7,9 +7,23 @@ func (t *Tally) Possible(p *Point) bool {
 	probes, n := uint64(p.Probes), uint64(p.N)
 	return product(t.Trials, probes) == Uint128{0, t.Probes} &&
 		t.Failures.possible(t.Trials, probes) && t.BitErrors.possible(t.Trials, probes*n) &&
-		t.Cycled <= t.Probes && t.Unsettled <= t.Probes-t.Cycled &&
+		within(t.Probes, t.Cycled, t.Unsettled) &&
 		t.Steps >= t.Probes && Uint128{0, t.Steps}.atMost(product(t.Probes, uint64(p.MaxSteps))) &&
+		t.Misses <= t.BitErrors.Sum && t.LateMisses <= t.LateErrors && t.Ambiguous <= t.Probes &&
+		within(t.Probes, t.OnPattern, t.OnNegative, t.OnOther) && within(t.Probes, t.Overlaps[:]...) &&
+		within(t.Trials, t.Solved, t.Impossible, t.GaveUp) &&
 		(p.Cycles == Read || t.Failures.Sum >= t.Cycled)
+}
+
+// within reports whether some parts add up to no more than a whole.
+func within(whole uint64, parts ...uint64) bool {
+	for _, part := range parts {
+		if part > whole {
+			return false
+		}
+		whole -= part
+	}
+	return true
 }
 
 // possible is for a count of at most that many events in each trial.

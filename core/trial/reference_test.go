@@ -3,8 +3,11 @@ package trial
 import (
 	"encoding/hex"
 	"math"
+	oldrand "math/rand"
 	"math/rand/v2"
+	"reflect"
 	"testing"
+	"testing/quick"
 
 	"github.com/shopspring/decimal"
 	"gonum.org/v1/gonum/stat/distuv"
@@ -16,7 +19,7 @@ import (
 // From a stored pattern, n·h·x is n-1 plus (n-1)(M-1) fair signs, plus M if the diagonal is kept.
 func oneStepErrorRate(p *Point) float64 {
 	signs, signal := (p.N-1)*(p.M-1), p.N-1
-	if p.Diagonal == recall.Keep {
+	if p.Diagonal == Keep {
 		signal += p.M
 	}
 	plus, tie := distuv.Binomial{N: float64(signs), P: 0.5}, float64(signs-signal)/2
@@ -31,15 +34,15 @@ func TestOneStepMatchesTheBinomial(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct {
 		n, m, trials int
-		diagonal     recall.Diagonal
+		diagonal     Diagonal
 		tie          recall.Tie
 	}{
-		{9, 4, 30_000, recall.Zero, recall.Minus}, // ties are common here
-		{9, 4, 30_000, recall.Zero, recall.Plus},
-		{9, 4, 30_000, recall.Zero, recall.Hold},
-		{20, 31, 5000, recall.Keep, recall.Minus},
-		{1000, 138, 300, recall.Zero, recall.Minus},
-		{513, 600, 100, recall.Keep, recall.Hold},
+		{9, 4, 30_000, Zero, recall.Minus}, // ties are common here
+		{9, 4, 30_000, Zero, recall.Plus},
+		{9, 4, 30_000, Zero, recall.Hold},
+		{20, 31, 5000, Keep, recall.Minus},
+		{1000, 138, 300, Zero, recall.Minus},
+		{513, 600, 100, Keep, recall.Hold},
 	} {
 		p := NewPoint(c.n, c.m)
 		p.Update, p.MaxSteps, p.Diagonal, p.Tie = recall.Sync, 1, c.diagonal, c.tie
@@ -67,7 +70,7 @@ func TestCountsArePinnedToTheModelVersion(t *testing.T) {
 	shuffled.Update, shuffled.Flips, shuffled.Probes, shuffled.Seed = recall.Shuffled, 100, 10, 1<<63
 	shuffled.Theta, shuffled.MinOverlap = decimal.RequireFromString("0.050"), decimal.RequireFromString("0.9")
 	file.Family, file.Patterns, file.Flips = "file", repeated(plain.Draw(0), 9), 120
-	file.N, file.Diagonal, file.Tie, file.MaxSteps, file.Cycles = 300, recall.Keep, recall.Hold, 1, Read
+	file.N, file.Diagonal, file.Tie, file.MaxSteps, file.Cycles = 300, Keep, recall.Hold, 1, Read
 	pins := map[int][]pin{1: {
 		{"4778038b0952f272", 614, 8938, 2978},
 		{"bf459ac1c6c6fe6c", 575, 5359, 8631},
@@ -133,7 +136,8 @@ func TestKnownAnswersAreTheNaiveModels(t *testing.T) {
 }
 
 func TestEncodingKeepsEveryCountAndRefusesDamage(t *testing.T) {
-	want := Tally{1, 2, Count{3, Uint128{4, 5}, 6, 7}, Count{8, Uint128{9, math.MaxUint64}, 11, 12}, 13, 14, 15}
+	value, _ := quick.Value(reflect.TypeFor[Tally](), oldrand.New(oldrand.NewSource(1)))
+	want := value.Interface().(Tally)
 	data := want.Append(nil)
 	var got Tally
 	if err := got.UnmarshalBinary(data); err != nil || got != want {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hopsweep/hopsweep/core/crew"
 	"github.com/hopsweep/hopsweep/core/kernel"
+	"github.com/hopsweep/hopsweep/core/learn"
 	"github.com/hopsweep/hopsweep/core/pattern"
 	"github.com/hopsweep/hopsweep/core/random"
 	"github.com/hopsweep/hopsweep/core/recall"
@@ -33,13 +34,25 @@ func (p *Point) Draw(trial uint64) *pattern.Set {
 
 // A Runner holds the memory of one network, and runs one trial after another in it.
 type Runner struct {
+	// Each, if set, is given the tally of every trial that finishes.
+	Each func(p *Point, trial uint64, tally *Tally)
+
 	plan     Plan
+	kernel   *kernel.Kernel
 	threads  *crew.Crew
 	draw     pattern.Drawer
 	patterns *pattern.Set
 	network  rule.Network
 	batch    *recall.Batch
-	targets  []uint32 // the order in which probes go round the patterns
+	overlaps []int32
+
+	// These are of the trial that is stored.
+	trial      uint64
+	stream     random.Stream
+	learned    learn.Result
+	targets    []uint32 // the order in which probes go round the patterns
+	prints     []uint64 // of the patterns, once they are needed
+	firstProbe int      // of the batch
 }
 
 // NewRunner returns a runner for the plan of points that pass Check. It borrows idle threads of the crew, which may be nil.
@@ -47,8 +60,9 @@ func NewRunner(plan Plan, k *kernel.Kernel, threads *crew.Crew) *Runner {
 	n, m := plan.network.N, plan.network.M
 	network := rule.Named(plan.rule).New(plan.network, k, threads)
 	return &Runner{
-		plan: plan, threads: threads, draw: plan.patterns.Drawer(), patterns: pattern.NewSet(n, m),
-		network: network, batch: recall.NewBatch(network, n, plan.network.Batch, k, threads), targets: make([]uint32, m),
+		plan: plan, kernel: k, threads: threads, draw: plan.patterns.Drawer(), patterns: pattern.NewSet(n, m),
+		network: network, batch: recall.NewBatch(network, n, plan.network.Batch, k, threads),
+		overlaps: make([]int32, kernel.Pad(m, 4)), targets: make([]uint32, m), prints: make([]uint64, 0, m),
 	}
 }
 
@@ -66,43 +80,30 @@ func (r *Runner) RunWhile(ctx context.Context, trials Range, more func() bool) (
 	}
 	tests := make([]test, len(trials.Points))
 	for i, p := range trials.Points {
-		tests[i] = test{Point: p, dynamics: p.dynamics(), maxErrors: p.maxErrors()}
+		tests[i] = newTest(p)
 	}
 	tallies := make([]Tally, len(tests))
 	for trial := uint64(0); trial < trials.Count && (trial == 0 || more()); trial++ {
-		stream := streams.Trial(trials.First + trial)
-		r.store(stream)
-		for i := range tests {
-			if tests[i].last, err = r.probe(ctx, &tests[i], stream); err != nil {
-				return tallies, err
-			}
+		err := r.store(ctx, streams, trials.First+trial)
+		for i := 0; i < len(tests) && err == nil; i++ {
+			err = r.probe(ctx, &tests[i])
+		}
+		if err != nil {
+			return tallies, err
 		}
 		for i := range tests {
-			tallies[i].Add(&tests[i].last)
+			if tallies[i].Add(&tests[i].last); r.Each != nil {
+				r.Each(tests[i].Point, r.trial, &tests[i].last)
+			}
 		}
 	}
 	return tallies, nil
 }
 
-// Recall replaces each of the states by its final state in the network of a point's trial 0.
-func (r *Runner) Recall(ctx context.Context, p *Point, states *pattern.Set) error {
-	stream, err := r.streams([]*Point{p})
-	if err != nil {
-		return err
-	}
-	if states.N != p.N {
-		return errors.New("trial: the states and the network differ in n")
-	}
-	r.store(stream)
-	return r.send(ctx, p.dynamics(), stream, states.M,
-		func(i int, state pattern.Bits) { copy(state, states.Row(i)) },
-		func(i int, probe *recall.Probe) { copy(states.Row(i), probe.State) })
-}
-
 // streams returns the stream of trial 0 of some points, if they are the runner's.
 func (r *Runner) streams(points []*Point) (random.Stream, error) {
 	for _, p := range points {
-		if p.patternSpec() != r.plan.patterns || p.Rule != r.plan.rule || p.Seed != points[0].Seed {
+		if p.patternSpec() != r.plan.patterns || p.Rule != r.plan.rule || p.options() != r.plan.network.Options || p.Seed != points[0].Seed {
 			return random.Stream{}, errors.New("trial: the points of a range must have the same networks")
 		}
 	}
@@ -112,53 +113,16 @@ func (r *Runner) streams(points []*Point) (random.Stream, error) {
 	return random.New(points[0].streamName()), nil
 }
 
-func (r *Runner) store(stream random.Stream) {
-	r.draw(r.patterns, stream, r.threads)
-	r.network.Store(r.patterns)
-	stream.Source(random.Targets, 0).Permute(r.targets, min(r.plan.network.Probes, len(r.targets)))
-}
-
-// A test is a point with its decimals resolved.
-type test struct {
-	*Point
-	dynamics  recall.Dynamics
-	maxErrors int
-	last      Tally // counted only once every point has finished the trial
-}
-
-// probe returns the tally of one trial, on the network that is stored.
-func (r *Runner) probe(ctx context.Context, t *test, stream random.Stream) (Tally, error) {
-	target := func(i int) pattern.Bits { return r.patterns.Row(int(r.targets[i%t.M])) }
-	tally := Tally{Trials: 1, Probes: uint64(t.Probes)}
-	var failures, bitErrors uint64
-	err := r.send(ctx, t.dynamics, stream, t.Probes,
-		func(i int, state pattern.Bits) {
-			stream.Source(random.Noise, i).Subset(state, t.N, t.Flips)
-			for w, word := range target(i) {
-				state[w] ^= word
-			}
-		},
-		func(i int, probe *recall.Probe) {
-			wrong := probe.State.Distance(target(i))
-			bitErrors += uint64(wrong)
-			tally.Steps += uint64(probe.Steps)
-			if wrong > t.maxErrors || probe.End == recall.Cycled && t.Cycles == Fail {
-				failures++
-			}
-			switch probe.End {
-			case recall.Cycled:
-				tally.Cycled++
-			case recall.Unsettled:
-				tally.Unsettled++
-			case recall.Fixed:
-			}
-		})
-	tally.Failures, tally.BitErrors = oneTrial(failures, tally.Probes), oneTrial(bitErrors, tally.Probes*uint64(t.N))
-	return tally, err
+func (r *Runner) store(ctx context.Context, streams random.Stream, trial uint64) (err error) {
+	r.trial, r.stream, r.prints = trial, streams.Trial(trial), r.prints[:0]
+	r.draw(r.patterns, r.stream, r.threads)
+	r.stream.Source(random.Targets, 0).Permute(r.targets, min(r.plan.network.Probes, len(r.targets)))
+	r.learned, err = r.network.Store(ctx, r.patterns, r.stream)
+	return err
 }
 
 // send recalls count probes, a batch at a time.
-func (r *Runner) send(ctx context.Context, d recall.Dynamics, stream random.Stream, count int,
+func (r *Runner) send(ctx context.Context, d *recall.Dynamics, count int,
 	start func(i int, state pattern.Bits), finish func(i int, probe *recall.Probe),
 ) error {
 	probes := r.batch.Probes()
@@ -167,7 +131,8 @@ func (r *Runner) send(ctx context.Context, d recall.Dynamics, stream random.Stre
 		for i := range size {
 			start(first+i, probes[i].State)
 		}
-		if err := r.batch.Run(ctx, d, stream, size); err != nil {
+		r.firstProbe = first
+		if err := r.batch.Run(ctx, d, r.stream, first, size); err != nil {
 			return err
 		}
 		for i := range size {

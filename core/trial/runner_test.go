@@ -1,6 +1,7 @@
 package trial
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 	"github.com/hopsweep/hopsweep/core/kernel"
 	"github.com/hopsweep/hopsweep/core/pattern"
 	"github.com/hopsweep/hopsweep/core/recall"
+	"github.com/hopsweep/hopsweep/core/rule"
 )
 
 func pick[T any](r *rand.Rand, values ...T) T { return values[r.IntN(len(values))] }
@@ -39,7 +41,15 @@ func randomNetwork(r *rand.Rand) Point {
 	n := 1 + r.IntN(pick(r, 4, 20, 70, 140, 300, 600))
 	p := NewPoint(n, 1+r.IntN(pick(r, 2, n/8+1, n/4+1, min(3*n, 200), 1+3_000_000/(n*n+2000))))
 	p.Seed = r.Uint64()
-	switch r.IntN(5) {
+	switch r.IntN(9) {
+	case 2:
+		p.Family, p.Rule, p.N = "gold", rule.Signed, pick(r, 7, 31, 127, 511)
+		p.M = min(pick(r, 1+r.IntN(p.N), p.N), 200)
+	case 3:
+		p.Rule, p.M = pick(r, "projection", "storkey"), min(p.M, 1+n/2)
+	case 4, 5:
+		p.Family, p.N, p.Rule = "sparse", n+9, pick(r, "hebb", rule.Covariance, rule.Willshaw)
+		p.Activity = decimal.RequireFromString(pick(r, "0.06", "0.2", "0.7"))
 	case 0:
 		p.Family, p.N = "gold", pick(r, 7, 31, 63, 127)
 		p.M = pick(r, 1+r.IntN(p.N), p.N, p.N+1, p.N+2)
@@ -50,11 +60,33 @@ func randomNetwork(r *rand.Rand) Point {
 }
 
 func randomDynamics(r *rand.Rand, p Point) *Point {
-	p.Diagonal, p.Tie = pick(r, recall.Zero, recall.Keep), pick(r, recall.Minus, recall.Plus, recall.Hold)
+	p.Diagonal, p.Tie = pick(r, Zero, Keep), pick(r, recall.Minus, recall.Plus, recall.Hold)
 	p.Update, p.MaxSteps, p.Cycles = pick(r, updates...), 1+r.IntN(9), pick(r, Fail, Read)
 	p.Theta = decimal.RequireFromString(pick(r, "0", "0", "0", "0.1", "-0.25", "0.5", "1", "-1", "0.003", "-2e8"))
 	p.MinOverlap = decimal.RequireFromString(pick(r, "1", "0.9", "0.5", "0", "-0.6"))
 	p.Flips, p.Probes = r.IntN(1+pick(r, 0, p.N/8, p.N/3, p.N)), 1+r.IntN(pick(r, 3, 20, 1+4000/(p.N+15)))
+	p.NoiseModel = pick(r, Exact, Exact, Bernoulli, Draws, Swap)
+	if k := cmp.Or(p.Active(), p.N/2); p.NoiseModel == Swap {
+		p.Flips = 2 * min(p.Flips/2, k, p.N-k)
+	}
+	switch r.IntN(8) {
+	case 0:
+		p.Diagonal = pick[Diagonal](r, "0.15", "-0.5", "1")
+	case 1:
+		p.ThetaSchedule, p.Diagonal = pick(r, "0.5/0", "-0.1/0.3/0.3/0.25"), pick(r, p.Diagonal, "0.25")
+	case 2:
+		p.Temperature, p.Anneal = decimal.New(r.Int64N(3), -1), decimal.New(r.Int64N(3), 0)
+		if p.Diagonal = pick(r, p.Diagonal, "0.013"); p.Hot() {
+			p.AverageSteps = 1 + r.IntN(p.MaxSteps)
+		}
+	case 3, 4:
+		if p.Family == "sparse" {
+			p.Winners, p.Update = true, recall.Sync
+		}
+	}
+	if err := p.Check(); err != nil {
+		panic(err)
+	}
 	return &p
 }
 
@@ -87,7 +119,7 @@ func TestTalliesMatchTheNaiveModel(t *testing.T) {
 			}
 		}
 	}
-	if seen.Cycled == 0 || seen.Unsettled == 0 || seen.Failures.Sum == 0 || seen.Failures.Sum == seen.Probes {
+	if seen.Cycled == 0 || seen.OnNegative == 0 || seen.OnOther == 0 || seen.Ambiguous == 0 || seen.LateErrors == 0 || seen.Unsettled == 0 || seen.Failures.Sum == 0 || seen.Failures.Sum == seen.Probes {
 		t.Errorf("the cases missed a kind of ending: %+v", seen)
 	}
 }
@@ -97,11 +129,13 @@ func checkStates(t *testing.T, net *naive, probes *pattern.Set) {
 	t.Helper()
 	want := make([][]int, probes.M)
 	for i := range want {
-		want[i], _, _ = net.recall(probes.Row(i).Signs(net.N))
+		path, _, _ := net.recall(probes.Row(i).Signs(net.N), i)
+		want[i] = path[net.MaxSteps]
 	}
 	for _, k := range kernel.Available() {
 		states := repeated(probes, probes.M).Set
-		if err := NewRunner(PlanFor(net.Point), k, crew.New(3)).Recall(t.Context(), net.Point, states); err != nil {
+		network, err := NewRunner(PlanFor(net.Point), k, crew.New(3)).Build(t.Context(), net.Point, 0)
+		if err := cmp.Or(err, network.Recall(t.Context(), states)); err != nil {
 			t.Fatal(err)
 		}
 		for i := range want {
@@ -138,7 +172,7 @@ func TestSumsPastSixteenAndThirtyTwoBits(t *testing.T) {
 				continue // it shares this path with async, and takes seconds
 			}
 			// The first threshold meets the fields of a lone pattern exactly.
-			p.Update, p.Diagonal = update, []recall.Diagonal{recall.Keep, recall.Zero, recall.Keep}[i]
+			p.Update, p.Diagonal = update, []Diagonal{Keep, Zero, Keep}[i]
 			p.Theta = decimal.NewFromInt(int64([]int{c.times, 0, -c.times / 2}[i]))
 			checkStates(t, newNaive(&p, 0, distinct, int64(c.times)), probes)
 		}
@@ -148,8 +182,12 @@ func TestSumsPastSixteenAndThirtyTwoBits(t *testing.T) {
 // The network is large enough to be shared, to have many panels, and to need three planes.
 func TestThreadsShareATrialWithoutChangingIt(t *testing.T) {
 	t.Parallel()
-	for _, update := range updates {
-		p := NewPoint(2500, 700)
+	for i := range 2 * len(updates) {
+		p, update := NewPoint(2500, 700), updates[i/2]
+		if i%2 == 1 {
+			p.Rule, p.N, p.M = "storkey", 1100, 200
+			p.Temperature, p.AverageSteps = decimal.New(1, -1), 2
+		}
 		p.Update, p.MaxSteps, p.Flips, p.Probes = update, 6, 200, 150
 		if testing.Short() {
 			p.Probes = 40
@@ -183,10 +221,18 @@ func TestThreadsShareALargeTrial(t *testing.T) {
 }
 
 func TestPlanBytesBoundsWhatARunnerAllocates(t *testing.T) {
-	for _, size := range [][3]int{{64, 5, 5}, {1000, 140, 64}, {4099, 600, 300}, {60_000, 3, 40}, {100, 30_000, 20}, {16_384, 13_000, 2}} {
+	for i, size := range [][3]int{{511, 300, 64}, {700, 90, 130}, {900, 2000, 64}, {64, 5, 5}, {1000, 140, 64}, {4099, 600, 300}, {60_000, 3, 40}, {100, 30_000, 20}, {16_384, 13_000, 2}} {
 		for _, update := range updates {
 			p := NewPoint(size[0], size[1])
 			p.Update, p.MaxSteps, p.Flips, p.Probes = update, 2, p.N/3, size[2]
+			switch i {
+			case 0:
+				p.Family, p.Rule = "gold", rule.Signed
+			case 1:
+				p.Rule = "projection"
+			case 2:
+				p.Family, p.Rule, p.Activity, p.Winners = "sparse", rule.Willshaw, half, update == recall.Sync
+			}
 			var before, after runtime.MemStats
 			runtime.ReadMemStats(&before)
 			if _, err := NewRunner(PlanFor(&p), kernel.Best(), crew.New(3)).Run(t.Context(), Range{[]*Point{&p}, 0, 1}); err != nil {

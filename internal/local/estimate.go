@@ -4,6 +4,8 @@ import (
 	"context"
 	"time"
 
+	"github.com/hopsweep/hopsweep/core/pattern"
+	"github.com/hopsweep/hopsweep/core/rule"
 	"github.com/hopsweep/hopsweep/core/trial"
 	"github.com/hopsweep/hopsweep/internal/schedule"
 )
@@ -33,13 +35,19 @@ func (m Machine) Estimate(ctx context.Context, sw schedule.Sweep) Estimate {
 // pace returns the seconds for each guessed term of a point, timing a smaller likeness of it if it is large.
 func (m Machine) pace(ctx context.Context, p trial.Point) float64 {
 	const likeness, most = 2047, 8192 // an n that Gold has too; patterns
+	if trial.SetupTerms(&p) > 1e10 && p.Rule != "hebb" && p.Rule != rule.Signed {
+		return 1 / trial.TermsPerSecond // learning outweighs the rest, and is too slow to try
+	}
 	if p.N > likeness && p.N*p.M > likeness*likeness/4 {
-		if p.Patterns != nil {
-			p.Family, p.Patterns = "random", nil
+		if p.Family != pattern.GoldFamily && p.Family != pattern.SparseFamily {
+			p.Family, p.Code, p.Patterns = "random", "", nil
 		}
 		p.M, p.Flips, p.N = max(1, p.M*likeness/p.N), p.Flips*likeness/p.N, likeness
 	}
 	p.M, p.Probes = min(p.M, most), min(p.Probes, 128)
+	if p.Flips -= p.Flips % 2; p.Check() != nil {
+		return 1 / trial.TermsPerSecond
+	}
 
 	ctx, cancel := context.WithTimeout(ctx, 200*time.Millisecond)
 	defer cancel()

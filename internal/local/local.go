@@ -2,6 +2,7 @@
 package local
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"sort"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/hopsweep/hopsweep/core/crew"
 	"github.com/hopsweep/hopsweep/core/kernel"
 	"github.com/hopsweep/hopsweep/core/sweep"
 	"github.com/hopsweep/hopsweep/core/trial"
@@ -24,6 +26,7 @@ type Machine struct {
 	Kernel  *kernel.Kernel
 	Threads int
 	Memory  int64
+	Log     *TrialLog // if set, it gets every trial
 }
 
 // Bytes returns the memory of a trial of the point.
@@ -47,6 +50,15 @@ func (m Machine) Check(points ...sweep.Point) error {
 	return nil
 }
 
+// Build returns the network of one trial, which uses all threads.
+func (m Machine) Build(ctx context.Context, p *sweep.Point, index uint64) (*trial.Network, error) {
+	threads := crew.New(m.Threads)
+	if err := cmp.Or(m.Check(*p), threads.Acquire(ctx)); err != nil {
+		return nil, err
+	}
+	return trial.NewRunner(trial.PlanFor(&p.Point), m.Kernel, threads).Build(ctx, &p.Point, index)
+}
+
 // Run works on one of the driver's sweeps until it is finished or ctx ends, and returns its outcomes.
 func (m Machine) Run(ctx context.Context, driver *schedule.Driver, sw schedule.Sweep, host string) ([]schedule.Outcome, error) {
 	var seat schedule.Seat
@@ -55,6 +67,9 @@ func (m Machine) Run(ctx context.Context, driver *schedule.Driver, sw schedule.S
 		<-seated
 		seat.Finish(result)
 	})
+	if m.Log != nil {
+		pool.Each = m.Log.add
+	}
 	ctx, dismiss := context.WithCancel(ctx)
 	defer dismiss()
 	var dismissal error

@@ -5,9 +5,14 @@ import (
 	"encoding/csv"
 	"encoding/json"
 	"io"
+	"iter"
+	"slices"
+	"strconv"
 	"strings"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
+
+	pb "github.com/hopsweep/hopsweep/proto/hopsweep/v1"
 )
 
 // Formats are the ways to write rows, by name.
@@ -16,22 +21,57 @@ var Formats = map[string]func(io.Writer, Rows) error{"table": writeTable, "csv":
 // The buffered writers here keep their first error for Flush.
 
 func writeCSV(w io.Writer, rows Rows) error {
-	out, cells := csv.NewWriter(w), make([]string, rowFields.Len())
-	for i := range cells {
-		cells[i] = string(rowFields.Get(i).Name())
-	}
-	_ = out.Write(cells)
+	fields := fieldsWhere(func(f protoreflect.FieldDescriptor) bool { return !f.IsList() })
+	out := csv.NewWriter(w)
+	_ = out.Write(header(nil, fields))
+	var cells []string
 	for row := range rows {
-		for i := range cells {
-			f := rowFields.Get(i)
-			if cells[i] = cell(row.ProtoReflect(), f); f.Kind() == protoreflect.StringKind {
-				cells[i] = inert(cells[i])
-			}
-		}
+		cells = record(cells[:0], row, fields)
 		_ = out.Write(cells)
 	}
 	out.Flush()
 	return out.Error()
+}
+
+// WriteTrials writes CSV of single trials, each by its number, without the columns that mean nothing for one.
+func WriteTrials(w io.Writer, trials iter.Seq2[uint64, *pb.Row]) error {
+	fields := fieldsWhere(func(f protoreflect.FieldDescriptor) bool {
+		return !f.IsList() && !slices.Contains(strings.Fields("trials per_lo per_hi ber_lo ber_hi bad_networks first_failures done problem"), string(f.Name()))
+	})
+	out := csv.NewWriter(w)
+	_ = out.Write(header([]string{"trial"}, fields))
+	for trial, row := range trials {
+		_ = out.Write(record([]string{strconv.FormatUint(trial, 10)}, row, fields))
+	}
+	out.Flush()
+	return out.Error()
+}
+
+func fieldsWhere(keep func(protoreflect.FieldDescriptor) bool) (fields []protoreflect.FieldDescriptor) {
+	for i := range rowFields.Len() {
+		if keep(rowFields.Get(i)) {
+			fields = append(fields, rowFields.Get(i))
+		}
+	}
+	return fields
+}
+
+func header(cells []string, fields []protoreflect.FieldDescriptor) []string {
+	for _, f := range fields {
+		cells = append(cells, string(f.Name()))
+	}
+	return cells
+}
+
+func record(cells []string, row *pb.Row, fields []protoreflect.FieldDescriptor) []string {
+	for _, f := range fields {
+		text := cell(row.ProtoReflect(), f)
+		if f.Kind() == protoreflect.StringKind && f.Name() != "diagonal" { // which is a word of ours, or a number
+			text = inert(text)
+		}
+		cells = append(cells, text)
+	}
+	return cells
 }
 
 // inert keeps a spreadsheet from running text as a formula.

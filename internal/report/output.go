@@ -66,12 +66,16 @@ func (o Output) Check(inputs ...string) error {
 
 // Write writes the rows. A file gets all of them or stays as it was; they then go to stdout, so as not to be lost.
 func (o Output) Write(stdout io.Writer, rows Rows) error {
-	write := Formats[o.format()]
+	return o.Save(stdout, func(w io.Writer) error { return Formats[o.format()](w, rows) })
+}
+
+// Save is Write, for any text.
+func (o Output) Save(stdout io.Writer, write func(io.Writer) error) error {
 	if o.Path == "" {
-		return write(stdout, rows)
+		return write(stdout)
 	}
 	var text bytes.Buffer
-	if err := write(&text, rows); err != nil {
+	if err := write(&text); err != nil {
 		return err
 	}
 	var err error

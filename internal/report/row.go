@@ -2,11 +2,14 @@
 package report
 
 import (
+	"fmt"
 	"iter"
 	"strconv"
+	"strings"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
+	"github.com/hopsweep/hopsweep/core/pattern"
 	"github.com/hopsweep/hopsweep/core/stats"
 	"github.com/hopsweep/hopsweep/core/sweep"
 	"github.com/hopsweep/hopsweep/core/trial"
@@ -30,7 +33,9 @@ func NewRow(p *sweep.Point, o *schedule.Outcome) *pb.Row {
 	message := row.ProtoReflect()
 	for i := range sweep.Parameters {
 		f := rowFields.ByName(protoreflect.Name(sweep.Parameters[i].Name))
-		message.Set(f, typed(f, sweep.Parameters[i].Format(p)))
+		if text := sweep.Parameters[i].Format(p); text != "" {
+			message.Set(f, typed(f, text))
+		}
 	}
 	if p.Patterns != nil {
 		row.Patterns, row.PatternsDigest = p.Patterns.Name, p.Patterns.Digest
@@ -39,15 +44,44 @@ func NewRow(p *sweep.Point, o *schedule.Outcome) *pb.Row {
 		per, ber := stats.PatternErrors(&t), stats.BitErrors(&t, p.N)
 		row.Per, row.PerLo, row.PerHi = &per.Value, &per.Low, &per.High
 		row.Ber, row.BerLo, row.BerHi = &ber.Value, &ber.Low, &ber.High
-		row.MeanSteps, row.MeanOverlap = new(float64(t.Steps)/float64(t.Probes)), new(1-2*ber.Value)
+		row.MeanSteps, row.MeanOverlap = new(float64(t.Steps)/float64(t.Probes)), new(p.MeanOverlap(t.BitErrors.Sum, t.Misses, float64(t.Probes)))
+		addEndings(row, &p.Point, &t)
+		addLearning(row, &t)
 	}
 	return row
+}
+
+func addEndings(row *pb.Row, p *trial.Point, t *trial.Tally) {
+	row.OnPattern, row.OnNegative, row.OnOther, row.OnNone = &t.OnPattern, &t.OnNegative, &t.OnOther, new(t.Probes-t.OnPattern-t.OnNegative-t.OnOther)
+	row.Ambiguous, row.OverlapHistogram = &t.Ambiguous, t.Overlaps[:]
+	var failures []string
+	for _, f := range t.Failed() {
+		failures = append(failures, fmt.Sprintf("trial %d probe %d", f.Trial, f.Probe))
+	}
+	row.FirstFailures = strings.Join(failures, "; ")
+	if p.Hot() {
+		row.AverageOverlap = new(p.MeanOverlap(t.LateErrors, t.LateMisses, float64(t.Probes)*float64(p.AverageSteps)))
+	}
+	if p.Family == pattern.SparseFamily {
+		row.Misses, row.FalseFirings, row.BitsPerSynapse = &t.Misses, new(t.BitErrors.Sum-t.Misses), new(stats.BitsPerSynapse(t, p))
+	}
+}
+
+func addLearning(row *pb.Row, t *trial.Tally) {
+	if t.Solved+t.Impossible+t.GaveUp == 0 {
+		return
+	}
+	row.Solved, row.NoSolution, row.GaveUp, row.ProvableFlips = &t.Solved, &t.Impossible, &t.GaveUp, new(uint64(t.LeastCorrects))
+	row.MarginReached, row.LeastMargin = new(float64(t.Margins)*trial.MarginUnit/float64(t.Trials)), new(float64(t.LeastMargin)*trial.MarginUnit)
 }
 
 // typed reads a parameter's own text, which is always valid.
 func typed(f protoreflect.FieldDescriptor, text string) protoreflect.Value {
 	if f.Kind() == protoreflect.StringKind {
 		return protoreflect.ValueOfString(text)
+	}
+	if f.Kind() == protoreflect.BoolKind {
+		return protoreflect.ValueOfBool(text == "true")
 	}
 	number, _ := strconv.ParseFloat(text, 64)
 	if f.Kind() == protoreflect.DoubleKind {
@@ -60,6 +94,13 @@ func typed(f protoreflect.FieldDescriptor, text string) protoreflect.Value {
 func cell(row protoreflect.Message, f protoreflect.FieldDescriptor) string {
 	if !row.Has(f) {
 		return ""
+	}
+	if f.IsList() {
+		counts := make([]string, row.Get(f).List().Len())
+		for i := range counts {
+			counts[i] = strconv.FormatUint(row.Get(f).List().Get(i).Uint(), 10)
+		}
+		return "[" + strings.Join(counts, ",") + "]"
 	}
 	switch value := row.Get(f); f.Kind() {
 	case protoreflect.DoubleKind:

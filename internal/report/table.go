@@ -2,6 +2,7 @@ package report
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -21,8 +22,14 @@ type column struct {
 	varies bool
 }
 
+var (
+	modelResults = []protoreflect.Name{"average_overlap", "bits_per_synapse", "solved", "no_solution", "gave_up", "margin_reached"}
+	// goesWithoutSaying is left out above the table.
+	goesWithoutSaying = []string{"winners=false", "temperature=0", "anneal=0", "noise_model=exact", "done=true"}
+)
+
 func writeTable(w io.Writer, rows Rows) error {
-	columns := describe(rows)
+	columns, extras := describe(rows)
 	if columns == nil {
 		return nil
 	}
@@ -34,12 +41,16 @@ func writeTable(w io.Writer, rows Rows) error {
 	for _, c := range columns {
 		fmt.Fprint(table, c.field.Name(), "\t")
 	}
-	fmt.Fprintln(table, "pattern errors [95%]\tbit errors [95%]")
+	fmt.Fprintln(table, strings.Join(header([]string{"pattern errors [95%]", "bit errors [95%]"}, extras), "\t"))
 	for row := range rows {
 		for _, c := range columns {
 			fmt.Fprint(table, brief(row, c.field), "\t")
 		}
-		fmt.Fprintf(table, "%s\t%s%s\n", rate(row.Per, row.GetPerLo(), row.GetPerHi()), rate(row.Ber, row.GetBerLo(), row.GetBerHi()), remark(row))
+		fmt.Fprintf(table, "%s\t%s", rate(row.Per, row.GetPerLo(), row.GetPerHi()), rate(row.Ber, row.GetBerLo(), row.GetBerHi()))
+		for _, f := range extras {
+			fmt.Fprint(table, "\t", brief(row, f))
+		}
+		fmt.Fprintln(table, remark(row))
 	}
 	if err := table.Flush(); err != nil {
 		return err
@@ -48,7 +59,9 @@ func writeTable(w io.Writer, rows Rows) error {
 }
 
 // describe returns the columns that say what ran: the parameters, the trials and so on. With no rows there are none.
-func describe(rows Rows) (columns []column) {
+// The extras are the results that only some models have.
+func describe(rows Rows) (columns []column, extras []protoreflect.FieldDescriptor) {
+	shown := map[protoreflect.Name]bool{}
 	trials := rowFields.ByName("trials")
 	for i := range rowFields.Len() {
 		if f := rowFields.Get(i); f.Index() <= trials.Index() && f.Name() != "patterns_digest" || f.Name() == "done" || f.Name() == "model_version" {
@@ -65,22 +78,25 @@ func describe(rows Rows) (columns []column) {
 				c.varies = true
 			}
 		}
+		for _, name := range modelResults {
+			shown[name] = shown[name] || row.ProtoReflect().Has(rowFields.ByName(name))
+		}
 		first = false
 	}
 	if first {
-		return nil
+		return nil, nil
 	}
-	return columns
+	return columns, fieldsWhere(func(f protoreflect.FieldDescriptor) bool { return shown[f.Name()] })
 }
 
 func writeConstants(w io.Writer, columns []column) {
 	const width = 80
 	line := ""
 	for _, c := range columns {
-		if c.varies || c.text == "" || c.field.Name() == "done" && c.text == "true" {
+		said := fmt.Sprintf("%s=%s", c.field.Name(), shorten(c.field, c.text))
+		if c.varies || c.text == "" || slices.Contains(goesWithoutSaying, said) {
 			continue
 		}
-		said := fmt.Sprintf("%s=%s", c.field.Name(), shorten(c.field, c.text))
 		if len(line)+len(said) > width {
 			fmt.Fprintln(w, strings.TrimSpace(line))
 			line = ""
@@ -91,7 +107,7 @@ func writeConstants(w io.Writer, columns []column) {
 }
 
 func brief(row *pb.Row, f protoreflect.FieldDescriptor) string {
-	return shorten(f, cell(row.ProtoReflect(), f))
+	return cmp.Or(shorten(f, cell(row.ProtoReflect(), f)), "-")
 }
 
 // shorten rounds a share that was worked out from a count, and keeps users' text on its line.

@@ -176,12 +176,12 @@ func (s *Scheduler) ban(host, reason string) {
 		s.setOpinions(a, slices.DeleteFunc(slices.Clone(a.opinions), its))
 	}
 	for _, l := range s.ledgers {
-		for _, span := range l.spans {
-			if its(span) {
-				s.changes.Spans[SpanID{l.id, span.First}] = nil
+		l.spans = slices.DeleteFunc(l.spans, func(span entry) bool {
+			if span.host == host {
+				s.changes.Spans[SpanID{l.id, span.first}] = nil
 			}
-		}
-		l.spans = slices.DeleteFunc(l.spans, its)
+			return span.host == host
+		})
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.jobs)) {
 		for _, t := range s.jobs[name].tasks {

@@ -37,7 +37,7 @@ type bundle struct {
 }
 
 const (
-	firstPace = 1 / 3e11
+	firstPace = 1 / trial.TermsPerSecond
 	maxBundle = 32
 )
 

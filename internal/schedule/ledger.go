@@ -39,6 +39,25 @@ type Span struct {
 
 func (s *Span) end() uint64 { return s.First + s.Tally.Trials }
 
+// An entry is a span whose tally is encoded, in a fraction of the memory.
+type entry struct {
+	stretch
+	tally string
+}
+
+func entryOf(span *Span) entry {
+	var room [256]byte
+	return entry{stretch{span.First, span.end(), span.Host}, string(span.Tally.Append(room[:0]))}
+}
+
+func (e *entry) addTo(sum *trial.Tally) {
+	var tally trial.Tally
+	if err := tally.UnmarshalBinary([]byte(e.tally)); err != nil {
+		panic(err) // entryOf wrote it
+	}
+	sum.Add(&tally)
+}
+
 // A stretch is the trials from first up to end. Its host is working on them or, in a gap, on those just before.
 type stretch struct {
 	first, end uint64
@@ -49,7 +68,7 @@ type stretch struct {
 type ledger struct {
 	id       LedgerID
 	tasks    []*task
-	spans    []Span    // in order, and disjoint
+	spans    []entry   // in order, and disjoint
 	claims   []stretch // in order, and disjoint
 	suspects []*suspect
 	disputes []*audit
@@ -69,14 +88,14 @@ func (s *Scheduler) dropIfUnused(l *ledger) {
 		return
 	}
 	for _, span := range l.spans {
-		s.changes.Spans[SpanID{l.id, span.First}] = nil
+		s.changes.Spans[SpanID{l.id, span.first}] = nil
 	}
 	delete(s.ledgers, l.id)
 }
 
 // spanAfter returns the index of the first span that ends after a trial's start.
 func (l *ledger) spanAfter(trial uint64) int {
-	return sort.Search(len(l.spans), func(i int) bool { return l.spans[i].end() > trial })
+	return sort.Search(len(l.spans), func(i int) bool { return l.spans[i].end > trial })
 }
 
 func (l *ledger) claimAfter(trial uint64) int {
@@ -106,45 +125,44 @@ func (l *ledger) cutAfter(trial uint64) uint64 {
 // accepts reports whether these trials could be stored as a span.
 func (l *ledger) accepts(first, end uint64) bool {
 	i := l.spanAfter(first)
-	return len(l.tasks) > 0 && end <= l.cutAfter(first) && (i == len(l.spans) || l.spans[i].First >= end)
+	return len(l.tasks) > 0 && end <= l.cutAfter(first) && (i == len(l.spans) || l.spans[i].first >= end)
 }
 
 // insert stores a span that the ledger accepts, joined to its neighbours from the same host.
 func (l *ledger) insert(span Span, changes map[SpanID]*Span) {
 	from := l.spanAfter(span.First)
 	to := from
-	if to < len(l.spans) && l.joins(&span, &l.spans[to]) {
-		span.Tally.Add(&l.spans[to].Tally)
-		changes[SpanID{l.id, l.spans[to].First}] = nil
+	if to < len(l.spans) && l.joins(stretch{span.First, span.end(), span.Host}, l.spans[to].stretch) {
+		l.spans[to].addTo(&span.Tally)
+		changes[SpanID{l.id, l.spans[to].first}] = nil
 		to++
 	}
-	if from > 0 && l.joins(&l.spans[from-1], &span) {
+	if from > 0 && l.joins(l.spans[from-1].stretch, stretch{span.First, span.end(), span.Host}) {
 		from--
-		span.First = l.spans[from].First
-		span.Tally.Add(&l.spans[from].Tally)
+		span.First = l.spans[from].first
+		l.spans[from].addTo(&span.Tally)
 	}
-	l.spans = slices.Replace(l.spans, from, to, span)
+	l.spans = slices.Replace(l.spans, from, to, entryOf(&span))
 	changes[SpanID{l.id, span.First}] = &span
 	l.acquit()
 }
 
-func (l *ledger) joins(a, b *Span) bool {
-	return a.end() == b.First && a.Host == b.Host && b.end() <= l.cutAfter(a.First)
+func (l *ledger) joins(a, b stretch) bool {
+	return a.end == b.first && a.host == b.host && b.end <= l.cutAfter(a.first)
 }
 
-// extend adds to a tally of the first trials the whole spans that follow them without a gap, up to end.
-func (l *ledger) extend(tally *trial.Tally, end uint64) {
-	for _, span := range l.spans[l.spanAfter(tally.Trials):] {
-		if span.First != tally.Trials || span.end() > end {
-			return
-		}
-		tally.Add(&span.Tally)
+// run returns the whole spans that follow on from first without a gap, up to end, and where they stop.
+func (l *ledger) run(first, end uint64) ([]entry, uint64) {
+	spans, count := l.spans[l.spanAfter(first):], 0
+	for ; count < len(spans) && spans[count].first == first && spans[count].end <= end; count++ {
+		first = spans[count].end
 	}
+	return spans[:count], first
 }
 
 // straddling returns the span that has trials on both sides of a cap, or nil.
-func (l *ledger) straddling(limit uint64) *Span {
-	if i := l.spanAfter(limit); i < len(l.spans) && l.spans[i].First < limit {
+func (l *ledger) straddling(limit uint64) *entry {
+	if i := l.spanAfter(limit); i < len(l.spans) && l.spans[i].first < limit {
 		return &l.spans[i]
 	}
 	return nil
@@ -157,8 +175,8 @@ func (l *ledger) gaps(first, end uint64) iter.Seq[stretch] {
 		for gap := (stretch{first: first}); gap.first < end; {
 			taken := stretch{first: end, end: end}
 			switch {
-			case len(spans) > 0 && (len(claims) == 0 || spans[0].First <= claims[0].first):
-				taken, spans = stretch{spans[0].First, spans[0].end(), spans[0].Host}, spans[1:]
+			case len(spans) > 0 && (len(claims) == 0 || spans[0].first <= claims[0].first):
+				taken, spans = spans[0].stretch, spans[1:]
 			case len(claims) > 0:
 				taken, claims = claims[0], claims[1:]
 			}
@@ -201,7 +219,7 @@ func (l *ledger) place(first stretch, end, count uint64, host string) stretch {
 // stored counts the trials that are stored, given that all before first are.
 func (l *ledger) stored(first uint64) uint64 {
 	for i := l.spanAfter(first); i < len(l.spans); i++ {
-		first += l.spans[i].Tally.Trials
+		first += l.spans[i].end - l.spans[i].first
 	}
 	return first
 }

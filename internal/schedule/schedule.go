@@ -102,10 +102,10 @@ func New(config Config, saved Records, sweeps ...Sweep) *Scheduler {
 	maps.Copy(s.banned, saved.Banned)
 	for id, span := range saved.Spans {
 		l := s.ledger(id.LedgerID)
-		l.spans = append(l.spans, *span)
+		l.spans = append(l.spans, entryOf(span))
 	}
 	for _, l := range s.ledgers {
-		slices.SortFunc(l.spans, func(a, b Span) int { return cmp.Compare(a.First, b.First) })
+		slices.SortFunc(l.spans, func(a, b entry) int { return cmp.Compare(a.first, b.first) })
 	}
 	for _, sweep := range sweeps {
 		s.Add(sweep)

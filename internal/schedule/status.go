@@ -22,7 +22,8 @@ func (s *Scheduler) Outcome(name string, point int) Outcome {
 	t := s.jobs[name].rows[point]
 	o := Outcome{Tally: t.judged}
 	if !t.done {
-		o.Tally = t.prefix(t.job.Stop.Next(t.judged.Trials))
+		spans, _ := t.stored(t.job.Stop.Next(t.judged.Trials))
+		addAll(&o.Tally, spans)
 	}
 	o.Problem = t.problem()
 	o.Done = t.done && o.Problem == ""

@@ -27,8 +27,8 @@ func (l *ledger) blame(p *part, worker, fault string) {
 func (l *ledger) acquit() {
 	l.suspects = slices.DeleteFunc(l.suspects, func(s *suspect) bool {
 		next := s.first
-		for i := l.spanAfter(next); i < len(l.spans) && l.spans[i].First <= next; i++ {
-			next = l.spans[i].end()
+		for i := l.spanAfter(next); i < len(l.spans) && l.spans[i].first <= next; i++ {
+			next = l.spans[i].end
 		}
 		return next >= s.end
 	})

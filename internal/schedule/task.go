@@ -33,29 +33,37 @@ func (t *task) ledgers() []*ledger {
 func (t *task) judge() {
 	for stop := t.job.Stop; !t.done; {
 		next := stop.Next(t.judged.Trials)
-		tally := t.prefix(next)
-		if tally.Trials < next {
+		spans, reached := t.stored(next)
+		if reached < next {
 			return
 		}
-		t.judged, t.done = tally, stop.Met(&tally)
+		addAll(&t.judged, spans)
+		t.done = stop.Met(&t.judged)
 	}
 }
 
-// prefix returns the tally of the first trials, up to end, that are stored without a gap.
-func (t *task) prefix(end uint64) trial.Tally {
-	tally := t.judged
-	t.main.extend(&tally, end)
-	if from, ok := t.headStart(); ok && tally.Trials == from {
-		t.head.extend(&tally, end)
+// stored returns the spans that follow the judged trials without a gap, up to end, and where they stop.
+func (t *task) stored(end uint64) (spans [2][]entry, reached uint64) {
+	spans[0], reached = t.main.run(t.judged.Trials, end)
+	if from, ok := t.headStart(); ok && reached == from {
+		spans[1], reached = t.head.run(from, end)
 	}
-	return tally
+	return spans, reached
+}
+
+func addAll(sum *trial.Tally, spans [2][]entry) {
+	for _, some := range spans {
+		for i := range some {
+			some[i].addTo(sum)
+		}
+	}
 }
 
 // headStart returns the first trial that must come from the head ledger, if any must.
 func (t *task) headStart() (uint64, bool) {
 	if t.head != nil {
 		if span := t.main.straddling(t.job.Stop.Trials); span != nil {
-			return span.First, true
+			return span.first, true
 		}
 	}
 	return 0, false

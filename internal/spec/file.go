@@ -12,6 +12,7 @@ import (
 	"github.com/agnivade/levenshtein"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/hopsweep/hopsweep/core/pattern"
 	pb "github.com/hopsweep/hopsweep/proto/hopsweep/v1"
 )
 
@@ -28,10 +29,37 @@ func Load(path string) (*pb.Spec, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	if s.GetPatterns() != "" && !filepath.IsAbs(s.GetPatterns()) {
-		s.Patterns = filepath.Join(filepath.Dir(path), s.GetPatterns())
+	if s.GetPatterns() != "" {
+		s.Patterns = within(filepath.Dir(path), s.GetPatterns())
 	}
-	return s, nil
+	return s, LiftCodeFile(s, filepath.Dir(path))
+}
+
+func within(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
+}
+
+// LiftCodeFile turns a code that names a file into the code "file", with that file as the patterns.
+func LiftCodeFile(s *pb.Spec, dir string) error {
+	codes := strings.Split(s.GetCode(), ",")
+	for i, code := range codes {
+		path := within(dir, strings.TrimSpace(code))
+		if _, notCode := pattern.ParseCode(strings.ToLower(strings.TrimSpace(code))); notCode == nil {
+			continue
+		}
+		if info, err := os.Stat(path); err != nil || info.IsDir() {
+			continue // the grid says what a code can be
+		}
+		if s.GetPatterns() != "" {
+			return errors.New("a sweep takes one file, of patterns or of a generator matrix")
+		}
+		s.Patterns, codes[i] = path, pattern.FileCode
+	}
+	s.Code = strings.Join(codes, ",")
+	return nil
 }
 
 func read(r io.Reader) (*pb.Spec, error) {

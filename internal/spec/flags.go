@@ -36,7 +36,9 @@ func AddFlags(flags *pflag.FlagSet, s *pb.Spec, names ...string) {
 			panic(err) // scripts/generate writes both descriptors
 		}
 		help := commented.ParentFile().SourceLocations().ByDescriptor(commented).LeadingComments
-		flags.Var(flagValue{s, name}, FlagName(name), strings.Join(strings.Fields(help), " "))
+		if flag := flags.VarPF(flagValue{s, name}, FlagName(name), "", strings.Join(strings.Fields(help), " ")); name == "winners" {
+			flag.NoOptDefVal = "true"
+		}
 	}
 }
 

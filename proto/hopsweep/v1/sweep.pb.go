@@ -27,26 +27,46 @@ const (
 // inclusive ranges, such as "0.10:0.16:0.01". The sweep is the product of the lists.
 type Spec struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// where patterns come from: random, gold or file (default random)
+	// where patterns come from: random, gold, mseq, gold-shifts, gold-phases, kasami, kasami-large, hadamard, gps, code, sparse or file (default random)
 	Family string `protobuf:"bytes,1,opt,name=family,proto3" json:"family,omitempty"`
+	// for the family code: hamming, reed-muller:R, bch:T, random:K, or a file with a generator matrix
+	Code string `protobuf:"bytes,16,opt,name=code,proto3" json:"code,omitempty"`
 	// neurons (required, unless patterns are given)
 	N string `protobuf:"bytes,2,opt,name=n,proto3" json:"n,omitempty"`
 	// patterns stored (this or load is required, unless patterns are given)
 	M string `protobuf:"bytes,3,opt,name=m,proto3" json:"m,omitempty"`
 	// patterns stored, as a share of n
 	Load string `protobuf:"bytes,4,opt,name=load,proto3" json:"load,omitempty"`
-	// how weights are set: hebb (default hebb)
+	// for the family sparse: the share of neurons that fire
+	Activity string `protobuf:"bytes,17,opt,name=activity,proto3" json:"activity,omitempty"`
+	// how weights are set: hebb, signed, projection, storkey, margin, robust, covariance or willshaw (default hebb)
 	Rule string `protobuf:"bytes,5,opt,name=rule,proto3" json:"rule,omitempty"`
-	// the weight of a neuron on itself: zero or keep (default zero)
+	// for the rule margin: the margin to reach (default 0, the largest)
+	Margin string `protobuf:"bytes,18,opt,name=margin,proto3" json:"margin,omitempty"`
+	// for the rule robust: the noise that it learns from (default 0.05)
+	TrainNoise string `protobuf:"bytes,19,opt,name=train_noise,proto3" json:"train_noise,omitempty"`
+	// for the family sparse: the largest fields fire, in the place of a threshold (default false)
+	Winners string `protobuf:"bytes,20,opt,name=winners,proto3" json:"winners,omitempty"`
+	// the weight of a neuron on itself: zero, keep or a number (default zero)
 	Diagonal string `protobuf:"bytes,6,opt,name=diagonal,proto3" json:"diagonal,omitempty"`
-	// the threshold, where weights carry 1/n (default 0)
+	// a threshold for each step, such as 0.5/0.2/0; the last holds from then on
+	ThetaSchedule string `protobuf:"bytes,21,opt,name=theta_schedule,proto3" json:"theta_schedule,omitempty"`
+	// the threshold, on the rule's scale, or auto (default 0; for covariance and willshaw, auto)
 	Theta string `protobuf:"bytes,7,opt,name=theta,proto3" json:"theta,omitempty"`
 	// what a field equal to the threshold gives: minus, plus or hold (default minus)
 	Tie string `protobuf:"bytes,8,opt,name=tie,proto3" json:"tie,omitempty"`
 	// the order of updates: sync, async or shuffled (default async)
 	Update string `protobuf:"bytes,9,opt,name=update,proto3" json:"update,omitempty"`
+	// the temperature of stochastic neurons, on the scale of theta (default 0)
+	Temperature string `protobuf:"bytes,22,opt,name=temperature,proto3" json:"temperature,omitempty"`
+	// the temperature of the first step, from which it goes in a line (default 0, no annealing)
+	Anneal string `protobuf:"bytes,23,opt,name=anneal,proto3" json:"anneal,omitempty"`
 	// steps of recall; each updates every neuron once (default 1000)
 	MaxSteps string `protobuf:"bytes,10,opt,name=max_steps,proto3" json:"max_steps,omitempty"`
+	// with a temperature: the last steps, over which the overlap is averaged (default half)
+	AverageSteps string `protobuf:"bytes,24,opt,name=average_steps,proto3" json:"average_steps,omitempty"`
+	// how flips are chosen: exact, bernoulli, draws or swap (default exact; for sparse, swap)
+	NoiseModel string `protobuf:"bytes,25,opt,name=noise_model,proto3" json:"noise_model,omitempty"`
 	// bits flipped in a probe, as a share of n (default 0)
 	Noise string `protobuf:"bytes,11,opt,name=noise,proto3" json:"noise,omitempty"`
 	// bits flipped in a probe, as a count
@@ -110,6 +130,13 @@ func (x *Spec) GetFamily() string {
 	return ""
 }
 
+func (x *Spec) GetCode() string {
+	if x != nil {
+		return x.Code
+	}
+	return ""
+}
+
 func (x *Spec) GetN() string {
 	if x != nil {
 		return x.N
@@ -131,6 +158,13 @@ func (x *Spec) GetLoad() string {
 	return ""
 }
 
+func (x *Spec) GetActivity() string {
+	if x != nil {
+		return x.Activity
+	}
+	return ""
+}
+
 func (x *Spec) GetRule() string {
 	if x != nil {
 		return x.Rule
@@ -138,9 +172,37 @@ func (x *Spec) GetRule() string {
 	return ""
 }
 
+func (x *Spec) GetMargin() string {
+	if x != nil {
+		return x.Margin
+	}
+	return ""
+}
+
+func (x *Spec) GetTrainNoise() string {
+	if x != nil {
+		return x.TrainNoise
+	}
+	return ""
+}
+
+func (x *Spec) GetWinners() string {
+	if x != nil {
+		return x.Winners
+	}
+	return ""
+}
+
 func (x *Spec) GetDiagonal() string {
 	if x != nil {
 		return x.Diagonal
+	}
+	return ""
+}
+
+func (x *Spec) GetThetaSchedule() string {
+	if x != nil {
+		return x.ThetaSchedule
 	}
 	return ""
 }
@@ -166,9 +228,37 @@ func (x *Spec) GetUpdate() string {
 	return ""
 }
 
+func (x *Spec) GetTemperature() string {
+	if x != nil {
+		return x.Temperature
+	}
+	return ""
+}
+
+func (x *Spec) GetAnneal() string {
+	if x != nil {
+		return x.Anneal
+	}
+	return ""
+}
+
 func (x *Spec) GetMaxSteps() string {
 	if x != nil {
 		return x.MaxSteps
+	}
+	return ""
+}
+
+func (x *Spec) GetAverageSteps() string {
+	if x != nil {
+		return x.AverageSteps
+	}
+	return ""
+}
+
+func (x *Spec) GetNoiseModel() string {
+	if x != nil {
+		return x.NoiseModel
 	}
 	return ""
 }
@@ -256,24 +346,44 @@ type Row struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Where the patterns came from.
 	Family string `protobuf:"bytes,1,opt,name=family,proto3" json:"family,omitempty"`
+	// The linear code, for the family code.
+	Code string `protobuf:"bytes,16,opt,name=code,proto3" json:"code,omitempty"`
 	// Neurons.
 	N uint32 `protobuf:"varint,2,opt,name=n,proto3" json:"n,omitempty"`
 	// Patterns stored.
 	M uint32 `protobuf:"varint,3,opt,name=m,proto3" json:"m,omitempty"`
 	// The load as it was typed, or else m/n.
 	Load float64 `protobuf:"fixed64,4,opt,name=load,proto3" json:"load,omitempty"`
+	// The share of neurons that fire, for the family sparse.
+	Activity *float64 `protobuf:"fixed64,17,opt,name=activity,proto3,oneof" json:"activity,omitempty"`
 	// How the weights were set.
 	Rule string `protobuf:"bytes,5,opt,name=rule,proto3" json:"rule,omitempty"`
-	// Whether the diagonal was zero or kept.
+	// The margin asked of the rule margin; 0 for the largest.
+	Margin *float64 `protobuf:"fixed64,18,opt,name=margin,proto3,oneof" json:"margin,omitempty"`
+	// The noise that the rule robust learned from.
+	TrainNoise *float64 `protobuf:"fixed64,19,opt,name=train_noise,proto3,oneof" json:"train_noise,omitempty"`
+	// Whether the largest fields fired, in the place of a threshold.
+	Winners *bool `protobuf:"varint,20,opt,name=winners,proto3,oneof" json:"winners,omitempty"`
+	// The diagonal: zero, keep or a number.
 	Diagonal string `protobuf:"bytes,6,opt,name=diagonal,proto3" json:"diagonal,omitempty"`
+	// The threshold of each step, if it varied.
+	ThetaSchedule string `protobuf:"bytes,21,opt,name=theta_schedule,proto3" json:"theta_schedule,omitempty"`
 	// The threshold.
 	Theta *float64 `protobuf:"fixed64,7,opt,name=theta,proto3,oneof" json:"theta,omitempty"`
 	// What a field equal to the threshold gave.
 	Tie string `protobuf:"bytes,8,opt,name=tie,proto3" json:"tie,omitempty"`
 	// The order of updates.
 	Update string `protobuf:"bytes,9,opt,name=update,proto3" json:"update,omitempty"`
+	// The temperature.
+	Temperature *float64 `protobuf:"fixed64,22,opt,name=temperature,proto3,oneof" json:"temperature,omitempty"`
+	// The temperature of the first step; 0 for no annealing.
+	Anneal *float64 `protobuf:"fixed64,23,opt,name=anneal,proto3,oneof" json:"anneal,omitempty"`
 	// Steps of recall.
 	MaxSteps uint32 `protobuf:"varint,10,opt,name=max_steps,proto3" json:"max_steps,omitempty"`
+	// The last steps, over which average_overlap is taken.
+	AverageSteps *uint32 `protobuf:"varint,24,opt,name=average_steps,proto3,oneof" json:"average_steps,omitempty"`
+	// How flips were chosen.
+	NoiseModel string `protobuf:"bytes,25,opt,name=noise_model,proto3" json:"noise_model,omitempty"`
 	// The noise as it was typed, or else flips/n.
 	Noise *float64 `protobuf:"fixed64,11,opt,name=noise,proto3,oneof" json:"noise,omitempty"`
 	// Bits flipped in each probe.
@@ -320,6 +430,40 @@ type Row struct {
 	MeanSteps *float64 `protobuf:"fixed64,63,opt,name=mean_steps,proto3,oneof" json:"mean_steps,omitempty"`
 	// The mean final overlap of a probe with its pattern.
 	MeanOverlap *float64 `protobuf:"fixed64,64,opt,name=mean_overlap,proto3,oneof" json:"mean_overlap,omitempty"`
+	// With a temperature, the mean overlap over the last average_steps steps.
+	AverageOverlap *float64 `protobuf:"fixed64,65,opt,name=average_overlap,proto3,oneof" json:"average_overlap,omitempty"`
+	// Probes that ended on their pattern, by min_overlap.
+	OnPattern *uint64 `protobuf:"varint,66,opt,name=on_pattern,proto3,oneof" json:"on_pattern,omitempty"`
+	// Those that ended on its negative.
+	OnNegative *uint64 `protobuf:"varint,67,opt,name=on_negative,proto3,oneof" json:"on_negative,omitempty"`
+	// Those that ended on another stored pattern.
+	OnOther *uint64 `protobuf:"varint,68,opt,name=on_other,proto3,oneof" json:"on_other,omitempty"`
+	// Those that ended on none of these.
+	OnNone *uint64 `protobuf:"varint,69,opt,name=on_none,proto3,oneof" json:"on_none,omitempty"`
+	// Probes that began at least as close to another stored pattern, which no decoder can be sure of.
+	Ambiguous *uint64 `protobuf:"varint,70,opt,name=ambiguous,proto3,oneof" json:"ambiguous,omitempty"`
+	// For the family sparse, neurons that should have fired and did not.
+	Misses *uint64 `protobuf:"varint,71,opt,name=misses,proto3,oneof" json:"misses,omitempty"`
+	// Those that fired and should not have.
+	FalseFirings *uint64 `protobuf:"varint,72,opt,name=false_firings,proto3,oneof" json:"false_firings,omitempty"`
+	// The information that final states hold about their patterns, times m, over n squared.
+	BitsPerSynapse *float64 `protobuf:"fixed64,73,opt,name=bits_per_synapse,proto3,oneof" json:"bits_per_synapse,omitempty"`
+	// For the rule margin, networks that were solved.
+	Solved *uint64 `protobuf:"varint,74,opt,name=solved,proto3,oneof" json:"solved,omitempty"`
+	// Those that provably have no solution.
+	NoSolution *uint64 `protobuf:"varint,75,opt,name=no_solution,proto3,oneof" json:"no_solution,omitempty"`
+	// Those on which it ran out of effort.
+	GaveUp *uint64 `protobuf:"varint,76,opt,name=gave_up,proto3,oneof" json:"gave_up,omitempty"`
+	// Each neuron's smallest margin, averaged over neurons and networks.
+	MarginReached *float64 `protobuf:"fixed64,77,opt,name=margin_reached,proto3,oneof" json:"margin_reached,omitempty"`
+	// The smallest margin in any network.
+	LeastMargin *float64 `protobuf:"fixed64,78,opt,name=least_margin,proto3,oneof" json:"least_margin,omitempty"`
+	// Flips that every network provably corrects in one step.
+	ProvableFlips *uint64 `protobuf:"varint,79,opt,name=provable_flips,proto3,oneof" json:"provable_flips,omitempty"`
+	// The first probes that failed, for hopsweep replay.
+	FirstFailures string `protobuf:"bytes,80,opt,name=first_failures,proto3" json:"first_failures,omitempty"`
+	// Probes by final overlap, in 20 equal bins from -1 to 1. CSV leaves it out.
+	OverlapHistogram []uint64 `protobuf:"varint,81,rep,packed,name=overlap_histogram,proto3" json:"overlap_histogram,omitempty"`
 	// Whether the point has all the trials that it wants.
 	Done *bool `protobuf:"varint,90,opt,name=done,proto3,oneof" json:"done,omitempty"`
 	// Changes whenever the counts for a seed do.
@@ -367,6 +511,13 @@ func (x *Row) GetFamily() string {
 	return ""
 }
 
+func (x *Row) GetCode() string {
+	if x != nil {
+		return x.Code
+	}
+	return ""
+}
+
 func (x *Row) GetN() uint32 {
 	if x != nil {
 		return x.N
@@ -388,6 +539,13 @@ func (x *Row) GetLoad() float64 {
 	return 0
 }
 
+func (x *Row) GetActivity() float64 {
+	if x != nil && x.Activity != nil {
+		return *x.Activity
+	}
+	return 0
+}
+
 func (x *Row) GetRule() string {
 	if x != nil {
 		return x.Rule
@@ -395,9 +553,37 @@ func (x *Row) GetRule() string {
 	return ""
 }
 
+func (x *Row) GetMargin() float64 {
+	if x != nil && x.Margin != nil {
+		return *x.Margin
+	}
+	return 0
+}
+
+func (x *Row) GetTrainNoise() float64 {
+	if x != nil && x.TrainNoise != nil {
+		return *x.TrainNoise
+	}
+	return 0
+}
+
+func (x *Row) GetWinners() bool {
+	if x != nil && x.Winners != nil {
+		return *x.Winners
+	}
+	return false
+}
+
 func (x *Row) GetDiagonal() string {
 	if x != nil {
 		return x.Diagonal
+	}
+	return ""
+}
+
+func (x *Row) GetThetaSchedule() string {
+	if x != nil {
+		return x.ThetaSchedule
 	}
 	return ""
 }
@@ -423,11 +609,39 @@ func (x *Row) GetUpdate() string {
 	return ""
 }
 
+func (x *Row) GetTemperature() float64 {
+	if x != nil && x.Temperature != nil {
+		return *x.Temperature
+	}
+	return 0
+}
+
+func (x *Row) GetAnneal() float64 {
+	if x != nil && x.Anneal != nil {
+		return *x.Anneal
+	}
+	return 0
+}
+
 func (x *Row) GetMaxSteps() uint32 {
 	if x != nil {
 		return x.MaxSteps
 	}
 	return 0
+}
+
+func (x *Row) GetAverageSteps() uint32 {
+	if x != nil && x.AverageSteps != nil {
+		return *x.AverageSteps
+	}
+	return 0
+}
+
+func (x *Row) GetNoiseModel() string {
+	if x != nil {
+		return x.NoiseModel
+	}
+	return ""
 }
 
 func (x *Row) GetNoise() float64 {
@@ -591,6 +805,125 @@ func (x *Row) GetMeanOverlap() float64 {
 	return 0
 }
 
+func (x *Row) GetAverageOverlap() float64 {
+	if x != nil && x.AverageOverlap != nil {
+		return *x.AverageOverlap
+	}
+	return 0
+}
+
+func (x *Row) GetOnPattern() uint64 {
+	if x != nil && x.OnPattern != nil {
+		return *x.OnPattern
+	}
+	return 0
+}
+
+func (x *Row) GetOnNegative() uint64 {
+	if x != nil && x.OnNegative != nil {
+		return *x.OnNegative
+	}
+	return 0
+}
+
+func (x *Row) GetOnOther() uint64 {
+	if x != nil && x.OnOther != nil {
+		return *x.OnOther
+	}
+	return 0
+}
+
+func (x *Row) GetOnNone() uint64 {
+	if x != nil && x.OnNone != nil {
+		return *x.OnNone
+	}
+	return 0
+}
+
+func (x *Row) GetAmbiguous() uint64 {
+	if x != nil && x.Ambiguous != nil {
+		return *x.Ambiguous
+	}
+	return 0
+}
+
+func (x *Row) GetMisses() uint64 {
+	if x != nil && x.Misses != nil {
+		return *x.Misses
+	}
+	return 0
+}
+
+func (x *Row) GetFalseFirings() uint64 {
+	if x != nil && x.FalseFirings != nil {
+		return *x.FalseFirings
+	}
+	return 0
+}
+
+func (x *Row) GetBitsPerSynapse() float64 {
+	if x != nil && x.BitsPerSynapse != nil {
+		return *x.BitsPerSynapse
+	}
+	return 0
+}
+
+func (x *Row) GetSolved() uint64 {
+	if x != nil && x.Solved != nil {
+		return *x.Solved
+	}
+	return 0
+}
+
+func (x *Row) GetNoSolution() uint64 {
+	if x != nil && x.NoSolution != nil {
+		return *x.NoSolution
+	}
+	return 0
+}
+
+func (x *Row) GetGaveUp() uint64 {
+	if x != nil && x.GaveUp != nil {
+		return *x.GaveUp
+	}
+	return 0
+}
+
+func (x *Row) GetMarginReached() float64 {
+	if x != nil && x.MarginReached != nil {
+		return *x.MarginReached
+	}
+	return 0
+}
+
+func (x *Row) GetLeastMargin() float64 {
+	if x != nil && x.LeastMargin != nil {
+		return *x.LeastMargin
+	}
+	return 0
+}
+
+func (x *Row) GetProvableFlips() uint64 {
+	if x != nil && x.ProvableFlips != nil {
+		return *x.ProvableFlips
+	}
+	return 0
+}
+
+func (x *Row) GetFirstFailures() string {
+	if x != nil {
+		return x.FirstFailures
+	}
+	return ""
+}
+
+func (x *Row) GetOverlapHistogram() []uint64 {
+	if x != nil {
+		return x.OverlapHistogram
+	}
+	return nil
+}
+
 func (x *Row) GetDone() bool {
 	if x != nil && x.Done != nil {
 		return *x.Done
@@ -616,19 +949,29 @@ var File_hopsweep_v1_sweep_proto protoreflect.FileDescriptor
 
 const file_hopsweep_v1_sweep_proto_rawDesc = "" +
 	"\n" +
-	"\x17hopsweep/v1/sweep.proto\x12\vhopsweep.v1\"\xd5\x04\n" +
+	"\x17hopsweep/v1/sweep.proto\x12\vhopsweep.v1\"\x83\a\n" +
 	"\x04Spec\x12\x16\n" +
-	"\x06family\x18\x01 \x01(\tR\x06family\x12\f\n" +
+	"\x06family\x18\x01 \x01(\tR\x06family\x12\x12\n" +
+	"\x04code\x18\x10 \x01(\tR\x04code\x12\f\n" +
 	"\x01n\x18\x02 \x01(\tR\x01n\x12\f\n" +
 	"\x01m\x18\x03 \x01(\tR\x01m\x12\x12\n" +
-	"\x04load\x18\x04 \x01(\tR\x04load\x12\x12\n" +
-	"\x04rule\x18\x05 \x01(\tR\x04rule\x12\x1a\n" +
-	"\bdiagonal\x18\x06 \x01(\tR\bdiagonal\x12\x14\n" +
+	"\x04load\x18\x04 \x01(\tR\x04load\x12\x1a\n" +
+	"\bactivity\x18\x11 \x01(\tR\bactivity\x12\x12\n" +
+	"\x04rule\x18\x05 \x01(\tR\x04rule\x12\x16\n" +
+	"\x06margin\x18\x12 \x01(\tR\x06margin\x12 \n" +
+	"\vtrain_noise\x18\x13 \x01(\tR\vtrain_noise\x12\x18\n" +
+	"\awinners\x18\x14 \x01(\tR\awinners\x12\x1a\n" +
+	"\bdiagonal\x18\x06 \x01(\tR\bdiagonal\x12&\n" +
+	"\x0etheta_schedule\x18\x15 \x01(\tR\x0etheta_schedule\x12\x14\n" +
 	"\x05theta\x18\a \x01(\tR\x05theta\x12\x10\n" +
 	"\x03tie\x18\b \x01(\tR\x03tie\x12\x16\n" +
-	"\x06update\x18\t \x01(\tR\x06update\x12\x1c\n" +
+	"\x06update\x18\t \x01(\tR\x06update\x12 \n" +
+	"\vtemperature\x18\x16 \x01(\tR\vtemperature\x12\x16\n" +
+	"\x06anneal\x18\x17 \x01(\tR\x06anneal\x12\x1c\n" +
 	"\tmax_steps\x18\n" +
-	" \x01(\tR\tmax_steps\x12\x14\n" +
+	" \x01(\tR\tmax_steps\x12$\n" +
+	"\raverage_steps\x18\x18 \x01(\tR\raverage_steps\x12 \n" +
+	"\vnoise_model\x18\x19 \x01(\tR\vnoise_model\x12\x14\n" +
 	"\x05noise\x18\v \x01(\tR\x05noise\x12\x14\n" +
 	"\x05flips\x18\f \x01(\tR\x05flips\x12\x16\n" +
 	"\x06probes\x18\r \x01(\tR\x06probes\x12 \n" +
@@ -644,54 +987,90 @@ const file_hopsweep_v1_sweep_proto_rawDesc = "" +
 	"\a_trialsB\x0f\n" +
 	"\r_min_failuresB\f\n" +
 	"\n" +
-	"_precision\"\x82\n" +
-	"\n" +
+	"_precision\"\xb1\x14\n" +
 	"\x03Row\x12\x16\n" +
-	"\x06family\x18\x01 \x01(\tR\x06family\x12\f\n" +
+	"\x06family\x18\x01 \x01(\tR\x06family\x12\x12\n" +
+	"\x04code\x18\x10 \x01(\tR\x04code\x12\f\n" +
 	"\x01n\x18\x02 \x01(\rR\x01n\x12\f\n" +
 	"\x01m\x18\x03 \x01(\rR\x01m\x12\x12\n" +
-	"\x04load\x18\x04 \x01(\x01R\x04load\x12\x12\n" +
-	"\x04rule\x18\x05 \x01(\tR\x04rule\x12\x1a\n" +
-	"\bdiagonal\x18\x06 \x01(\tR\bdiagonal\x12\x19\n" +
-	"\x05theta\x18\a \x01(\x01H\x00R\x05theta\x88\x01\x01\x12\x10\n" +
+	"\x04load\x18\x04 \x01(\x01R\x04load\x12\x1f\n" +
+	"\bactivity\x18\x11 \x01(\x01H\x00R\bactivity\x88\x01\x01\x12\x12\n" +
+	"\x04rule\x18\x05 \x01(\tR\x04rule\x12\x1b\n" +
+	"\x06margin\x18\x12 \x01(\x01H\x01R\x06margin\x88\x01\x01\x12%\n" +
+	"\vtrain_noise\x18\x13 \x01(\x01H\x02R\vtrain_noise\x88\x01\x01\x12\x1d\n" +
+	"\awinners\x18\x14 \x01(\bH\x03R\awinners\x88\x01\x01\x12\x1a\n" +
+	"\bdiagonal\x18\x06 \x01(\tR\bdiagonal\x12&\n" +
+	"\x0etheta_schedule\x18\x15 \x01(\tR\x0etheta_schedule\x12\x19\n" +
+	"\x05theta\x18\a \x01(\x01H\x04R\x05theta\x88\x01\x01\x12\x10\n" +
 	"\x03tie\x18\b \x01(\tR\x03tie\x12\x16\n" +
-	"\x06update\x18\t \x01(\tR\x06update\x12\x1c\n" +
+	"\x06update\x18\t \x01(\tR\x06update\x12%\n" +
+	"\vtemperature\x18\x16 \x01(\x01H\x05R\vtemperature\x88\x01\x01\x12\x1b\n" +
+	"\x06anneal\x18\x17 \x01(\x01H\x06R\x06anneal\x88\x01\x01\x12\x1c\n" +
 	"\tmax_steps\x18\n" +
-	" \x01(\rR\tmax_steps\x12\x19\n" +
-	"\x05noise\x18\v \x01(\x01H\x01R\x05noise\x88\x01\x01\x12\x19\n" +
-	"\x05flips\x18\f \x01(\rH\x02R\x05flips\x88\x01\x01\x12\x16\n" +
+	" \x01(\rR\tmax_steps\x12)\n" +
+	"\raverage_steps\x18\x18 \x01(\rH\aR\raverage_steps\x88\x01\x01\x12 \n" +
+	"\vnoise_model\x18\x19 \x01(\tR\vnoise_model\x12\x19\n" +
+	"\x05noise\x18\v \x01(\x01H\bR\x05noise\x88\x01\x01\x12\x19\n" +
+	"\x05flips\x18\f \x01(\rH\tR\x05flips\x88\x01\x01\x12\x16\n" +
 	"\x06probes\x18\r \x01(\rR\x06probes\x12%\n" +
-	"\vmin_overlap\x18\x0e \x01(\x01H\x03R\vmin_overlap\x88\x01\x01\x12\x16\n" +
+	"\vmin_overlap\x18\x0e \x01(\x01H\n" +
+	"R\vmin_overlap\x88\x01\x01\x12\x16\n" +
 	"\x06cycles\x18\x0f \x01(\tR\x06cycles\x12\x1a\n" +
 	"\bpatterns\x18( \x01(\tR\bpatterns\x12(\n" +
 	"\x0fpatterns_digest\x18) \x01(\tR\x0fpatterns_digest\x12\x17\n" +
-	"\x04seed\x18* \x01(\x04H\x04R\x04seed\x88\x01\x01\x12\x1b\n" +
-	"\x06trials\x182 \x01(\x04H\x05R\x06trials\x88\x01\x01\x12#\n" +
+	"\x04seed\x18* \x01(\x04H\vR\x04seed\x88\x01\x01\x12\x1b\n" +
+	"\x06trials\x182 \x01(\x04H\fR\x06trials\x88\x01\x01\x12#\n" +
 	"\n" +
-	"probes_run\x183 \x01(\x04H\x06R\n" +
+	"probes_run\x183 \x01(\x04H\rR\n" +
 	"probes_run\x88\x01\x01\x12\x1f\n" +
-	"\bfailures\x184 \x01(\x04H\aR\bfailures\x88\x01\x01\x12#\n" +
+	"\bfailures\x184 \x01(\x04H\x0eR\bfailures\x88\x01\x01\x12#\n" +
 	"\n" +
-	"bit_errors\x185 \x01(\x04H\bR\n" +
+	"bit_errors\x185 \x01(\x04H\x0fR\n" +
 	"bit_errors\x88\x01\x01\x12\x15\n" +
-	"\x03per\x186 \x01(\x01H\tR\x03per\x88\x01\x01\x12\x1b\n" +
-	"\x06per_lo\x187 \x01(\x01H\n" +
-	"R\x06per_lo\x88\x01\x01\x12\x1b\n" +
-	"\x06per_hi\x188 \x01(\x01H\vR\x06per_hi\x88\x01\x01\x12\x15\n" +
-	"\x03ber\x189 \x01(\x01H\fR\x03ber\x88\x01\x01\x12\x1b\n" +
-	"\x06ber_lo\x18: \x01(\x01H\rR\x06ber_lo\x88\x01\x01\x12\x1b\n" +
-	"\x06ber_hi\x18; \x01(\x01H\x0eR\x06ber_hi\x88\x01\x01\x12'\n" +
-	"\fbad_networks\x18< \x01(\x04H\x0fR\fbad_networks\x88\x01\x01\x12\x1b\n" +
-	"\x06cycled\x18= \x01(\x04H\x10R\x06cycled\x88\x01\x01\x12!\n" +
-	"\tunsettled\x18> \x01(\x04H\x11R\tunsettled\x88\x01\x01\x12#\n" +
+	"\x03per\x186 \x01(\x01H\x10R\x03per\x88\x01\x01\x12\x1b\n" +
+	"\x06per_lo\x187 \x01(\x01H\x11R\x06per_lo\x88\x01\x01\x12\x1b\n" +
+	"\x06per_hi\x188 \x01(\x01H\x12R\x06per_hi\x88\x01\x01\x12\x15\n" +
+	"\x03ber\x189 \x01(\x01H\x13R\x03ber\x88\x01\x01\x12\x1b\n" +
+	"\x06ber_lo\x18: \x01(\x01H\x14R\x06ber_lo\x88\x01\x01\x12\x1b\n" +
+	"\x06ber_hi\x18; \x01(\x01H\x15R\x06ber_hi\x88\x01\x01\x12'\n" +
+	"\fbad_networks\x18< \x01(\x04H\x16R\fbad_networks\x88\x01\x01\x12\x1b\n" +
+	"\x06cycled\x18= \x01(\x04H\x17R\x06cycled\x88\x01\x01\x12!\n" +
+	"\tunsettled\x18> \x01(\x04H\x18R\tunsettled\x88\x01\x01\x12#\n" +
 	"\n" +
-	"mean_steps\x18? \x01(\x01H\x12R\n" +
+	"mean_steps\x18? \x01(\x01H\x19R\n" +
 	"mean_steps\x88\x01\x01\x12'\n" +
-	"\fmean_overlap\x18@ \x01(\x01H\x13R\fmean_overlap\x88\x01\x01\x12\x17\n" +
-	"\x04done\x18Z \x01(\bH\x14R\x04done\x88\x01\x01\x12$\n" +
+	"\fmean_overlap\x18@ \x01(\x01H\x1aR\fmean_overlap\x88\x01\x01\x12-\n" +
+	"\x0faverage_overlap\x18A \x01(\x01H\x1bR\x0faverage_overlap\x88\x01\x01\x12#\n" +
+	"\n" +
+	"on_pattern\x18B \x01(\x04H\x1cR\n" +
+	"on_pattern\x88\x01\x01\x12%\n" +
+	"\von_negative\x18C \x01(\x04H\x1dR\von_negative\x88\x01\x01\x12\x1f\n" +
+	"\bon_other\x18D \x01(\x04H\x1eR\bon_other\x88\x01\x01\x12\x1d\n" +
+	"\aon_none\x18E \x01(\x04H\x1fR\aon_none\x88\x01\x01\x12!\n" +
+	"\tambiguous\x18F \x01(\x04H R\tambiguous\x88\x01\x01\x12\x1b\n" +
+	"\x06misses\x18G \x01(\x04H!R\x06misses\x88\x01\x01\x12)\n" +
+	"\rfalse_firings\x18H \x01(\x04H\"R\rfalse_firings\x88\x01\x01\x12/\n" +
+	"\x10bits_per_synapse\x18I \x01(\x01H#R\x10bits_per_synapse\x88\x01\x01\x12\x1b\n" +
+	"\x06solved\x18J \x01(\x04H$R\x06solved\x88\x01\x01\x12%\n" +
+	"\vno_solution\x18K \x01(\x04H%R\vno_solution\x88\x01\x01\x12\x1d\n" +
+	"\agave_up\x18L \x01(\x04H&R\agave_up\x88\x01\x01\x12+\n" +
+	"\x0emargin_reached\x18M \x01(\x01H'R\x0emargin_reached\x88\x01\x01\x12'\n" +
+	"\fleast_margin\x18N \x01(\x01H(R\fleast_margin\x88\x01\x01\x12+\n" +
+	"\x0eprovable_flips\x18O \x01(\x04H)R\x0eprovable_flips\x88\x01\x01\x12&\n" +
+	"\x0efirst_failures\x18P \x01(\tR\x0efirst_failures\x12,\n" +
+	"\x11overlap_histogram\x18Q \x03(\x04R\x11overlap_histogram\x12\x17\n" +
+	"\x04done\x18Z \x01(\bH*R\x04done\x88\x01\x01\x12$\n" +
 	"\rmodel_version\x18[ \x01(\rR\rmodel_version\x12\x18\n" +
-	"\aproblem\x18\\ \x01(\tR\aproblemB\b\n" +
-	"\x06_thetaB\b\n" +
+	"\aproblem\x18\\ \x01(\tR\aproblemB\v\n" +
+	"\t_activityB\t\n" +
+	"\a_marginB\x0e\n" +
+	"\f_train_noiseB\n" +
+	"\n" +
+	"\b_winnersB\b\n" +
+	"\x06_thetaB\x0e\n" +
+	"\f_temperatureB\t\n" +
+	"\a_annealB\x10\n" +
+	"\x0e_average_stepsB\b\n" +
 	"\x06_noiseB\b\n" +
 	"\x06_flipsB\x0e\n" +
 	"\f_min_overlapB\a\n" +
@@ -711,7 +1090,25 @@ const file_hopsweep_v1_sweep_proto_rawDesc = "" +
 	"\n" +
 	"_unsettledB\r\n" +
 	"\v_mean_stepsB\x0f\n" +
-	"\r_mean_overlapB\a\n" +
+	"\r_mean_overlapB\x12\n" +
+	"\x10_average_overlapB\r\n" +
+	"\v_on_patternB\x0e\n" +
+	"\f_on_negativeB\v\n" +
+	"\t_on_otherB\n" +
+	"\n" +
+	"\b_on_noneB\f\n" +
+	"\n" +
+	"_ambiguousB\t\n" +
+	"\a_missesB\x10\n" +
+	"\x0e_false_firingsB\x13\n" +
+	"\x11_bits_per_synapseB\t\n" +
+	"\a_solvedB\x0e\n" +
+	"\f_no_solutionB\n" +
+	"\n" +
+	"\b_gave_upB\x11\n" +
+	"\x0f_margin_reachedB\x0f\n" +
+	"\r_least_marginB\x11\n" +
+	"\x0f_provable_flipsB\a\n" +
 	"\x05_doneB;Z9github.com/hopsweep/hopsweep/proto/hopsweep/v1;hopsweepv1b\x06proto3"
 
 var (
