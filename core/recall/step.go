@@ -14,7 +14,13 @@ func (b *Batch) stepAtOnce(ctx context.Context, winners int) {
 	b.splitLive(func(reader Reader, h *hand, probes []int) {
 		h.flips = slices.Grow(h.flips[:0], b.n)
 		for _, i := range probes {
-			reader.Observe(i, b.probes[i].lastFlips(h.flips))
+			// Starting afresh costs less than following so many flips, as in a cycle with the negative.
+			if p := &b.probes[i]; p.oneBack.Distance(p.twoBack) > b.n/3 {
+				reader.Load(i, p.State)
+				reader.Observe(i, nil)
+			} else {
+				reader.Observe(i, p.lastFlips(h.flips))
+			}
 		}
 	})
 	blocks := (b.n + b.block - 1) / b.block
