@@ -3,6 +3,9 @@
 package dense
 
 //go:noescape
+func transpose32AVX2(to *float32, toDown int, from *float32, fromDown int, squares int)
+
+//go:noescape
 func tile32AVX2(c *float32, cDown int, a *float32, aDown int, aAcross int, b *float32, depth int)
 
 //go:noescape

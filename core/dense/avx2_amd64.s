@@ -2,6 +2,81 @@
 
 #include "textflag.h"
 
+// func transpose32AVX2(to *float32, toDown int, from *float32, fromDown int, squares int)
+// Requires: AVX
+TEXT ·transpose32AVX2(SB), NOSPLIT, $0-40
+	MOVQ   to+0(FP), AX
+	MOVQ   toDown+8(FP), CX
+	IMUL3Q $0x04, CX, CX
+	MOVQ   from+16(FP), DX
+	MOVQ   fromDown+24(FP), BX
+	IMUL3Q $0x04, BX, BX
+	MOVQ   squares+32(FP), SI
+
+square:
+	MOVQ       DX, DI
+	VMOVUPS    (DI), Y0
+	ADDQ       BX, DI
+	VMOVUPS    (DI), Y1
+	ADDQ       BX, DI
+	VMOVUPS    (DI), Y2
+	ADDQ       BX, DI
+	VMOVUPS    (DI), Y3
+	ADDQ       BX, DI
+	VMOVUPS    (DI), Y4
+	ADDQ       BX, DI
+	VMOVUPS    (DI), Y5
+	ADDQ       BX, DI
+	VMOVUPS    (DI), Y6
+	ADDQ       BX, DI
+	VMOVUPS    (DI), Y7
+	ADDQ       BX, DI
+	VUNPCKLPS  Y2, Y0, Y8
+	VUNPCKHPS  Y2, Y0, Y0
+	VUNPCKLPS  Y3, Y1, Y2
+	VUNPCKHPS  Y3, Y1, Y1
+	VUNPCKLPS  Y6, Y4, Y3
+	VUNPCKHPS  Y6, Y4, Y4
+	VUNPCKLPS  Y7, Y5, Y6
+	VUNPCKHPS  Y7, Y5, Y5
+	VUNPCKLPS  Y2, Y8, Y7
+	VUNPCKHPS  Y2, Y8, Y2
+	VUNPCKLPS  Y1, Y0, Y8
+	VUNPCKHPS  Y1, Y0, Y0
+	VUNPCKLPS  Y6, Y3, Y1
+	VUNPCKHPS  Y6, Y3, Y3
+	VUNPCKLPS  Y5, Y4, Y6
+	VUNPCKHPS  Y5, Y4, Y4
+	VPERM2F128 $0x20, Y1, Y7, Y5
+	VMOVUPS    Y5, (AX)
+	ADDQ       CX, AX
+	VPERM2F128 $0x20, Y3, Y2, Y5
+	VMOVUPS    Y5, (AX)
+	ADDQ       CX, AX
+	VPERM2F128 $0x20, Y6, Y8, Y5
+	VMOVUPS    Y5, (AX)
+	ADDQ       CX, AX
+	VPERM2F128 $0x20, Y4, Y0, Y5
+	VMOVUPS    Y5, (AX)
+	ADDQ       CX, AX
+	VPERM2F128 $0x31, Y1, Y7, Y1
+	VMOVUPS    Y1, (AX)
+	ADDQ       CX, AX
+	VPERM2F128 $0x31, Y3, Y2, Y1
+	VMOVUPS    Y1, (AX)
+	ADDQ       CX, AX
+	VPERM2F128 $0x31, Y6, Y8, Y1
+	VMOVUPS    Y1, (AX)
+	ADDQ       CX, AX
+	VPERM2F128 $0x31, Y4, Y0, Y0
+	VMOVUPS    Y0, (AX)
+	ADDQ       CX, AX
+	ADDQ       $0x20, DX
+	DECQ       SI
+	JNZ        square
+	VZEROUPPER
+	RET
+
 // func tile32AVX2(c *float32, cDown int, a *float32, aDown int, aAcross int, b *float32, depth int)
 // Requires: AVX, FMA3, MMX+
 TEXT ·tile32AVX2(SB), NOSPLIT, $0-56

@@ -2,6 +2,7 @@ package dense
 
 import (
 	"context"
+	"unsafe"
 
 	"github.com/hopsweep/hopsweep/core/crew"
 	"github.com/hopsweep/hopsweep/core/kernel"
@@ -30,13 +31,8 @@ func NewEngine[T Float](k *kernel.Kernel, threads *crew.Crew) *Engine[T] {
 	return &Engine[T]{hasVectors && k.Name() != "go", threads, make([]T, fit[T](EngineBytes))}
 }
 
-// inVectors returns how many of some entries the assembly takes.
-func (e *Engine[T]) inVectors(entries int) int {
-	if !e.vectors {
-		return 0
-	}
-	return entries - entries%fit[T](runBytes)
-}
+// Vectors reports whether the engine uses assembly.
+func (e *Engine[T]) Vectors() bool { return e.vectors }
 
 // Scale multiplies x by a number.
 func Scale[T Float](x []T, by T) {
@@ -48,28 +44,51 @@ func Scale[T Float](x []T, by T) {
 // AddScaled adds scale·x to y.
 func (e *Engine[T]) AddScaled(y []T, scale T, x []T) {
 	x = x[:len(y)]
-	head := e.inVectors(len(y))
+	if !e.vectors {
+		addScaledGo(y, scale, x)
+		return
+	}
+	run := fit[T](runBytes)
+	head := len(y) - len(y)%run
 	if head > 0 {
 		addScaledVector(y[:head], scale, x[:head])
 	}
-	addScaledGo(y[head:], scale, x[head:])
+	if head < len(y) {
+		xs, ys := padded(x[head:]), padded(y[head:])
+		addScaledVector(ys[:run], scale, xs[:run])
+		copy(y[head:], ys[:])
+	}
+}
+
+func padded[T Float](tail []T) (run lanes[T]) {
+	copy(run[:], tail)
+	return run
 }
 
 // Dot returns the inner product of x and y.
 func (e *Engine[T]) Dot(x, y []T) T {
 	y = y[:len(x)]
 	var sums lanes[T]
-	head := e.inVectors(len(x))
-	if head > 0 {
-		dotVector(&sums, x[:head], y[:head])
+	run := fit[T](runBytes)
+	head := len(x) - len(x)%run
+	e.dot(&sums, x[:head], y[:head])
+	if head < len(x) {
+		xs, ys := padded(x[head:]), padded(y[head:])
+		e.dot(&sums, xs[:run], ys[:run])
 	}
-	dotGo(&sums, x[head:], y[head:])
-	for half := fit[T](runBytes) / 2; half > 0; half /= 2 {
-		for i := range half {
-			sums[i] += sums[half+i]
-		}
+	var total T
+	for i := 0; i < run; i += 4 {
+		total += (sums[i] + sums[i+1]) + (sums[i+2] + sums[i+3])
 	}
-	return sums[0]
+	return total
+}
+
+func (e *Engine[T]) dot(sums *lanes[T], x, y []T) {
+	if e.vectors && len(x) > 0 {
+		dotVector(sums, x, y)
+	} else {
+		dotGo(sums, x, y)
+	}
 }
 
 // AddProduct adds ab to c, which must share no entry with them. Each entry takes its
@@ -120,16 +139,25 @@ func (e *Engine[T]) panel(j, depth int) []T { return e.packed[j*depth:][:depth*f
 
 // pack cuts a block into panels as wide as a tile, and pads the last with zeros.
 func (e *Engine[T]) pack(b Matrix[T], negate bool) {
-	width := fit[T](tileBytes)
-	for j := 0; j < b.Cols; j += width {
+	width, whole := fit[T](tileBytes), 0
+	if b.across == 1 { // a row at a time, for the prefetcher
+		whole = b.Cols - b.Cols%width
+		for k := range b.Rows {
+			row, to := b.data[k*b.down:][:whole], e.packed[k*width:]
+			for j := 0; j < whole; j += width {
+				*(*[tileBytes]byte)(unsafe.Pointer(&to[j*b.Rows])) = *(*[tileBytes]byte)(unsafe.Pointer(&row[j]))
+			}
+		}
+	}
+	for j := whole; j < b.Cols; j += width {
 		panel, cols := Of(e.panel(j, b.Rows), b.Rows, width), min(width, b.Cols-j)
 		if cols < width {
 			clear(panel.data)
 		}
 		panel.Part(0, 0, b.Rows, cols).Copy(b.Part(0, j, b.Rows, cols))
-		if negate {
-			Scale(panel.data, -1)
-		}
+	}
+	if negate {
+		Scale(e.packed[:b.Rows*kernel.Pad(b.Cols, width)], -1)
 	}
 }
 
@@ -149,9 +177,9 @@ func (e *Engine[T]) addBands(ctx context.Context, c, a Matrix[T], first, end int
 		rows := min(tileRows, c.Rows-i)
 		left := a.Band(i, rows)
 		if rows < tileRows {
-			var padded [tileRows * blockDepth]T
-			Of(padded[:], rows, a.Cols).Copy(left)
-			left = Of(padded[:], tileRows, a.Cols)
+			var room [tileRows * blockDepth]T
+			Of(room[:], rows, a.Cols).Copy(left)
+			left = Of(room[:], tileRows, a.Cols)
 		}
 		e.addBand(c.Band(i, rows), &left)
 	}
@@ -165,8 +193,8 @@ func (e *Engine[T]) addBand(c Matrix[T], a *Matrix[T]) {
 			e.tile(&Matrix[T]{data: c.data[j:], down: c.down}, a, e.panel(j, a.Cols))
 			continue
 		}
-		var padded [tileRows * tileBytes / 4]T
-		edge, whole := c.Part(0, j, c.Rows, min(width, c.Cols-j)), Of(padded[:], tileRows, width)
+		var room [tileRows * tileBytes / 4]T
+		edge, whole := c.Part(0, j, c.Rows, min(width, c.Cols-j)), Of(room[:], tileRows, width)
 		whole.Part(0, 0, edge.Rows, edge.Cols).Copy(edge)
 		e.tile(&whole, a, e.panel(j, a.Cols))
 		edge.Copy(whole)

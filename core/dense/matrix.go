@@ -75,18 +75,27 @@ func (m Matrix[T]) Clear() {
 	}
 }
 
-// Copy sets the entries to those of another matrix of the same shape.
+// Copy sets the entries to those in the corner of another matrix.
 func (m Matrix[T]) Copy(from Matrix[T]) {
+	if m.across != 1 || from.Rows < m.Rows || from.Cols < m.Cols {
+		panic("dense: the shapes of a copy do not match")
+	}
 	if from.across == 1 {
 		for i := range m.Rows {
-			copy(m.Row(i), from.data[i*from.down:][:m.Cols])
+			copy(m.data[i*m.down:][:m.Cols], from.data[i*from.down:][:m.Cols])
 		}
 		return
 	}
-	const strip = 16 // columns at a time, whose cache lines serve the next rows too
-	for j := 0; j < m.Cols; j += strip {
-		for i := range m.Rows {
-			row, at := m.Row(i)[j:min(j+strip, m.Cols)], i*from.down+j*from.across
+	const strip = 16 // rows at a time: a cache line of each row that they come from
+	for first := 0; first < m.Rows; first += strip {
+		rows := min(strip, m.Rows-first)
+		doneRows, doneCols := transposeVector(m.Band(first, rows), from.Band(first, rows))
+		for i := range rows {
+			skip := 0
+			if i < doneRows {
+				skip = doneCols
+			}
+			row, at := m.data[(first+i)*m.down:][skip:m.Cols], (first+i)*from.down+skip*from.across
 			for k := range row {
 				row[k] = from.data[at]
 				at += from.across
@@ -97,10 +106,16 @@ func (m Matrix[T]) Copy(from Matrix[T]) {
 
 // Mirror copies the lower triangle of a square matrix to the upper one.
 func (m Matrix[T]) Mirror() {
-	if m.Rows < 2 {
+	if m.Rows < 32 {
+		for i := range m.Rows {
+			for j := range i {
+				m.data[j*m.down+i*m.across] = m.data[i*m.down+j*m.across]
+			}
+		}
 		return
 	}
-	half, rest := m.Rows/2, m.Rows-m.Rows/2
+	half := m.Rows / 32 * 16 // whole squares for the assembly
+	rest := m.Rows - half
 	m.Part(0, half, half, rest).Copy(m.Part(half, 0, rest, half).T())
 	m.Part(0, 0, half, half).Mirror()
 	m.Part(half, half, rest, rest).Mirror()

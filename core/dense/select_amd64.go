@@ -37,5 +37,18 @@ func dotVector[T Float](sums *lanes[T], x, y []T) {
 	}
 }
 
+// transposeVector copies the whole squares of a transposed view, and returns the corner that they fill.
+// It does no arithmetic, so it serves every kernel.
+func transposeVector[T Float](to, from Matrix[T]) (rows, cols int) {
+	const side = 8
+	if !hasVectors || fit[T](8) == 1 || from.down != 1 || to.Rows < side {
+		return 0, 0
+	}
+	for ; cols+side <= to.Cols; cols += side {
+		transpose32AVX2(as[float32](&to.data[cols]), to.down, as[float32](&from.data[cols*from.across]), from.across, to.Rows/side)
+	}
+	return to.Rows / side * side, cols
+}
+
 // as names the type that T is known to be.
 func as[Known, T Float](p *T) *Known { return (*Known)(unsafe.Pointer(p)) }

@@ -3,7 +3,8 @@ package learn
 import (
 	"context"
 	"math"
-	"slices"
+
+	"github.com/hopsweep/hopsweep/core/dense"
 )
 
 // roundingRoom is how far each weight may move later without voiding Result.Corrects.
@@ -13,21 +14,20 @@ const roundingRoom = 1. / (1 << 20)
 func (s *solver) result(ctx context.Context) Result {
 	n := len(s.neurons)
 	s.expand(ctx, s.neurons, s.incoming, s.solutions)
-	s.each(ctx, n, func(row int) { s.normalise(s.incoming.Row(row), s.progress[row].size) })
+	s.each(ctx, n, func(row int) { s.normalise(s.incoming.Row(s.neurons[row]), s.progress[row].size) })
 	s.Product(ctx, s.fields, s.incoming, s.columns)
 
 	result := Result{Weights: s.weights, LeastMargin: math.Inf(1), Corrects: n}
-	for row := 0; row < n && ctx.Err() == nil; row++ {
-		w, least := s.incoming.Row(row), float32(math.MaxFloat32)
-		fields := s.fields.Row(row)
-		for p, sign := range s.columns.Row(s.neurons[row]) {
+	for i := 0; i < n && ctx.Err() == nil; i++ {
+		w, fields, least := s.incoming.Row(i), s.fields.Row(i), float32(math.MaxFloat32)
+		for p, sign := range s.columns.Row(i) {
 			if h := sign * fields[p]; h < least {
 				least = h
 			}
 		}
 		margin := 0.0
 		if least != 0 {
-			margin = float64(least) / length(w)
+			margin = float64(least) / math.Sqrt(float64(s.Dot(w, w)))
 		}
 		result.MeanMargin += margin / float64(n)
 		result.LeastMargin = min(result.LeastMargin, margin)
@@ -35,7 +35,7 @@ func (s *solver) result(ctx context.Context) Result {
 			result.Corrects = s.bearable(w, float64(least)-float64(float64(n)*roundingRoom), result.Corrects)
 		}
 	}
-	s.transpose(ctx)
+	dense.Of(s.weights, n, n).Copy(s.incoming.T())
 
 	switch {
 	case s.impossible:
@@ -54,29 +54,18 @@ func (s *solver) result(ctx context.Context) Result {
 // normalise divides weights by the size of their fields. It rounds them to a
 // grid on which any signed sum of them is exact in a float32.
 func (s *solver) normalise(w []float32, size float32) {
-	total := 0.0
-	for _, weight := range w {
-		total += float64(abs(weight))
-	}
-	if !(size > 0 && total > 0 && total/float64(size) < math.MaxFloat32) {
+	total := math.Sqrt(float64(max(len(w), 16))*float64(s.Dot(w, w))) / float64(size) // at least Σ|w|, and 4 times any
+	if usable := total > tiny && total < 1/tiny; !usable {
 		clear(w)
 		return
 	}
 	// The total comes to under 2²⁴−n steps of the grid, and rounding adds at most n/2.
-	_, exponent := math.Frexp(total / float64(size) / float64(1<<24-len(w)))
-	step := math.Ldexp(1, exponent)
-	toSteps := 1 / float64(size) / step
+	_, exponent := math.Frexp(1.01 * total / float64(1<<24-len(w)))
+	coarse := float32(math.Ldexp(3<<22, exponent)) // its last place is one step
+	by := 1 / size
 	for j, weight := range w {
-		w[j] = float32(math.RoundToEven(float64(weight)*toSteps) * step)
+		w[j] = float32(float32(weight*by)+coarse) - coarse
 	}
-}
-
-func length(w []float32) float64 {
-	sum := 0.0
-	for _, weight := range w {
-		sum += float64(weight) * float64(weight) // exact, so fusing changes nothing
-	}
-	return math.Sqrt(sum)
 }
 
 // bearable returns the most flips, up to a limit, that cannot use up a field.
@@ -85,12 +74,24 @@ func (s *solver) bearable(w []float32, field float64, limit int) int {
 	if limit == 0 {
 		return 0
 	}
+	// Most neurons pass a quick test: no flip costs more than twice the cut, but for what lies above it.
+	cut, above := float32(0.42*field/float64(limit)), 0.0
+	for _, weight := range w {
+		if abs(weight) > cut {
+			above += float64(abs(weight) - cut)
+		}
+	}
+	if above < 0.07*field {
+		return limit
+	}
 	largest := s.largest[:limit] // ascending
 	clear(largest)
 	for _, weight := range w {
 		if size := abs(weight); size > largest[0] {
-			at, _ := slices.BinarySearch(largest, size)
-			copy(largest, largest[1:at])
+			at := 1
+			for ; at < limit && largest[at] < size; at++ {
+				largest[at-1] = largest[at]
+			}
 			largest[at-1] = size
 		}
 	}
@@ -100,17 +101,4 @@ func (s *solver) bearable(w []float32, field float64, limit int) int {
 		}
 	}
 	return limit
-}
-
-// transpose stores the incoming weights by sender, in the neurons' own order.
-func (s *solver) transpose(ctx context.Context) {
-	const strip = 16 // senders at a time: a cache line of each row
-	n := len(s.neurons)
-	for first := 0; first < n && ctx.Err() == nil; first += strip {
-		for row, i := range s.neurons {
-			for j, weight := range s.incoming.Row(row)[first:min(first+strip, n)] {
-				s.weights[(first+j)*n+i] = weight
-			}
-		}
-	}
 }

@@ -25,10 +25,10 @@ var (
 		Rule
 		digest string
 	}{
-		{"projection", Projection, "aa821719d98ee0f2"},
-		{"storkey", Storkey, "877bbeda65707d28"},
-		{"margin", Margin, "05c74fdbcbcab7a1"},
-		{"robust", Robust, "d7f2e3e7900ba13d"},
+		{"projection", Projection, "f88a870fa778c1e4"},
+		{"storkey", Storkey, "a658ad0f02c39130"},
+		{"margin", Margin, "5d082858cd7ae81b"},
+		{"robust", Robust, "02746b7ce71966e1"},
 	}
 )
 

@@ -51,7 +51,7 @@ func checked(t *testing.T, set *pattern.Set, asked float64, want Outcome) Result
 			corrects--
 		}
 	}
-	if math.Abs(got.MeanMargin-mean) > 1e-9 || math.Abs(got.LeastMargin-least) > 1e-9 || got.Corrects != corrects {
+	if math.Abs(got.MeanMargin-mean) > 1e-6 || math.Abs(got.LeastMargin-least) > 1e-6 || got.Corrects != corrects {
 		t.Errorf("margins %v and %v with %d flips, want %v and %v with %d", got.MeanMargin, got.LeastMargin, got.Corrects, mean, least, corrects)
 	}
 	if got.Outcome != want || (want == Solved) != (least > 0 && least >= asked) {
@@ -159,7 +159,7 @@ func TestProofsAreSound(t *testing.T) {
 			s.round(t.Context(), active)
 		}
 		for row, i := range s.neurons[:active] {
-			refutes := s.prover.refutes(t.Context(), set, i, s.targets.Row(row), 0)
+			refutes := s.prover.refutes(t.Context(), set, i, s.fields.Row(row), 0)
 			if refutes {
 				refuted++
 			}

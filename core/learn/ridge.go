@@ -26,7 +26,7 @@ type ridge struct {
 	sigma         float32
 	x, columns    matrix                // X and Xᵀ
 	gram, inverse matrix                // XXᵀ if dual, or XᵀX; and (gram + σI)⁻¹
-	work          matrix                // if dual, columns times inverse
+	work, own     matrix                // a solution's length for each neuron; if dual, own is columns times inverse
 	wide          dense.Matrix[float64] // room to invert
 	overlaps      []int32
 }
@@ -46,7 +46,7 @@ func newRidge(n, m int, k *kernel.Kernel, threads *crew.Crew) *ridge {
 		kernel: k, threads: threads, dual: size == m,
 		x: dense.New[float32](m, n), columns: dense.New[float32](n, m),
 		gram: dense.New[float32](size, size), inverse: dense.New[float32](size, size),
-		work: dense.New[float32](n, size), wide: dense.New[float64](size, 2*size),
+		work: dense.New[float32](n, size), own: dense.New[float32](n, size), wide: dense.New[float64](size, 2*size),
 		overlaps: make([]int32, kernel.Pad(size, 4)),
 	}
 }
@@ -54,7 +54,7 @@ func newRidge(n, m int, k *kernel.Kernel, threads *crew.Crew) *ridge {
 func ridgeBytes(n, m int) int64 {
 	size := ridgeSize(n, m)
 	return 2*dense.EngineBytes + dense.Bytes[float32](m, n) + dense.Bytes[float32](n, m) +
-		dense.Bytes[float32](2*size+n+1, size) + dense.Bytes[float64](size, 2*size)
+		dense.Bytes[float32](2*size+2*n+1, size) + dense.Bytes[float64](size, 2*size)
 }
 
 // each shares some rows between the threads, until ctx ends.
@@ -94,7 +94,7 @@ func (r *ridge) invert(ctx context.Context, sigma float32) {
 	r.double.Invert(ctx, r.wide) // σ dwarfs the rounding errors, so only ctx stops it
 	r.each(ctx, r.gram.Rows, func(i int) { convert(r.inverse.Row(i), r.wide.Row(i)) })
 	if r.dual {
-		r.Product(ctx, r.work, r.columns, r.inverse)
+		r.Product(ctx, r.own, r.columns, r.inverse)
 	}
 }
 
@@ -103,7 +103,7 @@ func (r *ridge) fit(ctx context.Context, neurons []int, solutions, fields, targe
 	if r.dual {
 		r.Product(ctx, solutions, targets, r.inverse)
 		r.each(ctx, len(neurons), func(row int) {
-			a, v, own := solutions.Row(row), targets.Row(row), r.work.Row(neurons[row])
+			a, v, own := solutions.Row(row), targets.Row(row), r.own.Row(neurons[row])
 			r.AddScaled(a, r.Dot(own, v)/max(1-r.Dot(own, r.columns.Row(neurons[row])), 1e-7), own) // Sherman–Morrison
 			copy(fields.Row(row), v)
 			r.AddScaled(fields.Row(row), -r.sigma, a)
@@ -130,8 +130,8 @@ func (r *ridge) squaredLength(solution, fields []float32) float32 {
 }
 
 // mixtures sets each of lengths to ‖w‖² for w = Xᵀa, without the neuron's own entry.
-// It overwrites spare, which has the shape of a.
-func (r *ridge) mixtures(ctx context.Context, neurons []int, lengths []float32, a, spare matrix) {
+func (r *ridge) mixtures(ctx context.Context, neurons []int, lengths []float32, a matrix) {
+	spare := r.work.Band(0, len(neurons))
 	if r.dual {
 		r.Product(ctx, spare, a, r.gram)
 		r.each(ctx, len(neurons), func(row int) {
@@ -141,23 +141,26 @@ func (r *ridge) mixtures(ctx context.Context, neurons []int, lengths []float32, 
 		})
 		return
 	}
-	r.Product(ctx, r.work.Band(0, len(neurons)), a, r.x)
+	r.Product(ctx, spare, a, r.x)
 	r.each(ctx, len(neurons), func(row int) {
-		w := r.work.Row(row)
+		w := spare.Row(row)
 		w[neurons[row]] = 0
 		lengths[row] = r.Dot(w, w)
 	})
 }
 
-// expand turns solutions into weights, a row for each.
+// expand sets row i of weights from the solution of neuron i.
 func (r *ridge) expand(ctx context.Context, neurons []int, weights, solutions matrix) {
-	if r.dual {
-		r.Product(ctx, weights, solutions, r.x)
-	} else {
-		weights.Copy(solutions)
-	}
 	for row, i := range neurons {
-		weights.Row(row)[i] = 0
+		copy(r.work.Row(i), solutions.Row(row))
+	}
+	if r.dual {
+		r.Product(ctx, weights, r.work, r.x)
+	} else {
+		weights.Copy(r.work)
+	}
+	for i := range neurons {
+		weights.Row(i)[i] = 0
 	}
 }
 

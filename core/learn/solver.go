@@ -16,7 +16,6 @@ import (
 const (
 	maxRounds  = 256 // the effort limit
 	roundSteps = 4   // between looks at the bounds
-	relaxation = 1.8
 
 	marginTolerance = 1e-3 // between the bounds on κ; relative above 1
 	fieldTolerance  = 1e-2 // of Robust's fields
@@ -42,7 +41,7 @@ type solver struct {
 	progress                           []progress
 	lengths                            []float32
 	states, targets, fields, solutions matrix
-	incoming                           matrix
+	incoming                           matrix // the weights, a row for each receiver
 
 	impossible bool
 	largest    []float32
@@ -56,16 +55,6 @@ type progress struct {
 	size        float32 // the root mean square of its fields
 	residual    float32 // how far the weights are from the goal's optimality conditions
 	multipliers float32 // their sum
-}
-
-// limits are the fields that a goal allows.
-type limits struct{ floor, top, pull float32 }
-
-// near returns the proximal point of t: it lifts t by a share of its shortfall, and to the floor.
-func (l limits) near(t float32) float32 {
-	// Floats order as their bits do, when the largest is positive. Integers need no branch.
-	asInt := func(x float32) int32 { return int32(math.Float32bits(x)) }
-	return math.Float32frombits(uint32(max(asInt(l.floor), asInt(t), asInt(t+float32(l.pull*(l.top-t))))))
 }
 
 func newSolver(n, m int, g goal, k *kernel.Kernel, threads *crew.Crew) *solver {
@@ -115,7 +104,8 @@ func (s *solver) Learn(ctx context.Context, patterns *pattern.Set, _ random.Stre
 
 // start sets the first targets, and returns the number of neurons that have work to do.
 func (s *solver) start(ctx context.Context) (active int) {
-	n, m := s.x.Cols, s.x.Rows
+	const firstState = 0.5
+	n := s.x.Cols
 	s.invert(ctx, s.stiffness(ctx))
 	s.allowed = limits{floor: 1}
 	if s.penalty > 0 {
@@ -123,7 +113,7 @@ func (s *solver) start(ctx context.Context) (active int) {
 		s.allowed = limits{leastField, float32(1 + s.penalty/float64(n)), float32(sigma / (sigma + s.penalty))}
 	}
 	s.impossible = false
-	idle := n
+	idle, target := n, s.allowed.target(firstState)
 	for i := 0; i < n && ctx.Err() == nil; i++ {
 		if s.uncorrelated(i) {
 			s.impossible = true
@@ -133,8 +123,9 @@ func (s *solver) start(ctx context.Context) (active int) {
 			continue
 		}
 		s.neurons[active] = i
-		for p := range m {
-			s.states.Row(active)[p] = 0.5
+		states, targets := s.states.Row(active), s.targets.Row(active)
+		for p, sign := range s.columns.Row(i) {
+			states[p], targets[p] = firstState, sign*target
 		}
 		active++
 	}
@@ -171,15 +162,14 @@ func (s *solver) uncorrelated(i int) bool {
 // round takes some steps, and measures the progress.
 func (s *solver) round(ctx context.Context, active int) {
 	neurons, targets, fields := s.neurons[:active], s.targets.Band(0, active), s.fields.Band(0, active)
-	s.each(ctx, active, s.aim)
 	for step := 1; step <= roundSteps; step++ {
 		s.fit(ctx, neurons, s.solutions.Band(0, active), fields, targets)
 		if step < roundSteps {
-			s.each(ctx, active, s.move)
+			s.each(ctx, active, func(row int) { s.advance(row) })
 		}
 	}
 	s.each(ctx, active, s.measure)
-	s.mixtures(ctx, neurons, s.lengths, targets, fields)
+	s.mixtures(ctx, neurons, s.lengths, fields)
 	for row := range active {
 		// Weights score at most the length of any mixture of the aligned patterns.
 		p, mixture := &s.progress[row], sqrt(s.lengths[row])
@@ -191,49 +181,14 @@ func (s *solver) round(ctx context.Context, active int) {
 	}
 }
 
-// aim sets a neuron's targets from its state.
-func (s *solver) aim(row int) {
-	states, allowed := s.states.Row(row), s.allowed
-	signs, targets := s.columns.Row(s.neurons[row])[:len(states)], s.targets.Row(row)[:len(states)]
-	for p, t := range states {
-		z := allowed.near(t)
-		targets[p] = signs[p] * (z + z - t)
-	}
-}
-
-// move steps a neuron's state by the error of its fields, and aims again.
-func (s *solver) move(row int) {
-	states, allowed := s.states.Row(row), s.allowed
-	signs, fields := s.columns.Row(s.neurons[row])[:len(states)], s.fields.Row(row)[:len(states)]
-	targets := s.targets.Row(row)[:len(states)]
-	for p, t := range states {
-		t += float32(relaxation * (float32(signs[p]*fields[p]) - allowed.near(t)))
-		z := allowed.near(t)
-		states[p], targets[p] = t, signs[p]*(z+z-t)
-	}
-}
-
-// measure is the last move of a round. It leaves the signed multipliers in place of targets.
+// measure is the last advance of a round.
 func (s *solver) measure(row int) {
-	states, allowed := s.states.Row(row), s.allowed
-	signs, fields := s.columns.Row(s.neurons[row])[:len(states)], s.fields.Row(row)[:len(states)]
-	multipliers := s.targets.Row(row)[:len(states)]
-	least, residual := float32(math.MaxFloat32), float32(0)
-	for p, t := range states {
-		h, z := float32(signs[p]*fields[p]), allowed.near(t)
-		states[p], multipliers[p] = t+float32(relaxation*(h-z)), signs[p]*(z-t)
-		if h < least {
-			least = h
-		}
-		if abs(h-z) > residual {
-			residual = abs(h - z)
-		}
-	}
-	length := max(sqrt(s.squaredLength(s.solutions.Row(row), fields)), tiny)
-	s.progress[row] = progress{
-		least: least / length, length: length, size: sqrt(s.Dot(fields, fields) / float32(len(fields))),
-		residual: residual, multipliers: s.Dot(multipliers, signs),
-	}
+	p, fields := &s.progress[row], s.fields.Row(row)
+	p.length = max(sqrt(s.squaredLength(s.solutions.Row(row), fields)), tiny)
+	p.size = sqrt(s.Dot(fields, fields) / float32(len(fields)))
+	p.least, p.residual = s.advance(row)
+	p.least /= p.length
+	p.multipliers = s.Dot(fields, s.columns.Row(s.neurons[row]))
 }
 
 // refute tries to prove that the least promising neuron cannot reach the goal.
@@ -247,14 +202,14 @@ func (s *solver) refute(ctx context.Context, patterns *pattern.Set, active int, 
 			worst, bound = row, p.most
 		}
 	}
-	return worst >= 0 && s.prover.refutes(ctx, patterns, s.neurons[worst], s.targets.Row(worst), s.margin)
+	return worst >= 0 && s.prover.refutes(ctx, patterns, s.neurons[worst], s.fields.Row(worst), s.margin)
 }
 
 // finished reports whether a neuron has nothing more to gain. One that falls
 // short works on until the network is known to be impossible.
 func (s *solver) finished(p progress) bool {
 	asked, tolerance := float32(s.margin), float32(marginTolerance*max(1, p.least))
-	reached := p.least > asked+float32(tolerance/8) // with room for the rounding of the weights
+	reached := p.least > asked+float32(tolerance/2) // with room for the rounding of the weights
 	switch {
 	case reached && asked > 0:
 		return true
@@ -270,6 +225,7 @@ func (s *solver) swap(a, b int) {
 	s.neurons[a], s.neurons[b] = s.neurons[b], s.neurons[a]
 	s.progress[a], s.progress[b] = s.progress[b], s.progress[a]
 	copy(s.states.Row(a), s.states.Row(b)) // a finished neuron needs only its solution
+	copy(s.targets.Row(a), s.targets.Row(b))
 	x, y := s.solutions.Row(a), s.solutions.Row(b)
 	for i := range x {
 		x[i], y[i] = y[i], x[i]

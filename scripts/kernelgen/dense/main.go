@@ -1,8 +1,9 @@
-// Dense writes the assembly of core/dense, for AVX2 with FMA.
-// core/dense/portable.go defines what each routine computes.
+// Dense writes the assembly of core/dense or core/learn, as -pkg says, for AVX2 with FMA.
+// Each routine has a twin in Go there, which defines what it computes.
 package main
 
 import (
+	"flag"
 	"fmt"
 
 	. "github.com/mmcloughlin/avo/build"
@@ -25,6 +26,13 @@ type float struct {
 }
 
 func main() {
+	flag.Parse()
+	if flag.Lookup("pkg").Value.String() == "learn" {
+		advance()
+		Generate()
+		return
+	}
+	transpose()
 	for _, f := range []float{
 		{32, func(from, to Op) { VBROADCASTSS(from, to) }, VFMADD231PS},
 		{64, func(from, to Op) { VBROADCASTSD(from, to) }, VFMADD231PD},
@@ -103,6 +111,38 @@ func (f float) tile() {
 		VMOVUPS(sum[0], c[i])
 		VMOVUPS(sum[1], c[i].Offset(vectorBytes))
 	}
+	end()
+}
+
+// transpose emits the copy of 8 rows of float32s to 8 columns, by squares.
+func transpose() {
+	f := float{bits: 32}
+	f.begin("transpose", "to *float%[1]d, toDown int, from *float%[1]d, fromDown, squares int")
+	to, toDown, from, fromDown, squares := param("to"), f.bytes("toDown"), param("from"), f.bytes("fromDown"), param("squares")
+	Label("square")
+	var v [8]Op
+	row := GP64()
+	MOVQ(from, row)
+	for i := range v {
+		v[i] = load(Mem{Base: row})
+		ADDQ(fromDown, row)
+	}
+	for range 2 { // transposes each quarter
+		old := v
+		for i := 0; i < len(v); i += 2 {
+			a := i/4*4 + i%4/2
+			v[i], v[i+1] = op(VUNPCKLPS, old[a+2], old[a]), op(VUNPCKHPS, old[a+2], old[a])
+		}
+	}
+	for i := range v {
+		joined := YMM()
+		VPERM2F128(U8(0x20+i/4*0x11), v[i%4+4], v[i%4], joined)
+		VMOVUPS(joined, Mem{Base: to})
+		ADDQ(toDown, to)
+	}
+	ADDQ(U8(vectorBytes), from)
+	DECQ(squares)
+	JNZ(LabelRef("square"))
 	end()
 }
 
