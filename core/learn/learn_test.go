@@ -27,7 +27,7 @@ var (
 	}{
 		{"projection", Projection, "f88a870fa778c1e4"},
 		{"storkey", Storkey, "a658ad0f02c39130"},
-		{"margin", Margin, "5d082858cd7ae81b"},
+		{"margin", Margin, "cb563c0fbadc9852"},
 		{"robust", Robust, "02746b7ce71966e1"},
 	}
 )

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/hopsweep/hopsweep/core/crew"
 	"github.com/hopsweep/hopsweep/core/dense"
@@ -20,9 +21,10 @@ const (
 	marginTolerance = 1e-3 // between the bounds on κ; relative above 1
 	fieldTolerance  = 1e-2 // of Robust's fields
 
-	// A proof is worth trying for a neuron whose κ is bounded this low, or that is still short this late.
-	hopeless  = 0.05
-	lateRound = 16
+	// Proofs are tried each time the rounds double, for a neuron whose κ is bounded this low, or any that is late.
+	firstProof = 4
+	hopeless   = 0.05
+	lateRound  = 16
 )
 
 // A solver reaches a goal for all neurons at once, by Douglas–Rachford splitting (ADMM).
@@ -57,6 +59,8 @@ type progress struct {
 	multipliers float32 // their sum
 }
 
+func (p progress) settling() bool { return p.residual < 2*fieldTolerance }
+
 func newSolver(n, m int, g goal, k *kernel.Kernel, threads *crew.Crew) *solver {
 	r := newRidge(n, m, k, threads)
 	return &solver{
@@ -86,7 +90,11 @@ func (s *solver) Learn(ctx context.Context, patterns *pattern.Set, _ random.Stre
 	active := s.start(ctx)
 	for round := 1; active > 0 && ctx.Err() == nil; round++ {
 		s.round(ctx, active)
-		if !s.impossible && bits.OnesCount(uint(round)) == 1 { // a proof costs about a step
+		proving := round >= firstProof && bits.OnesCount(uint(round)) == 1
+		if proving || s.impossible || slices.ContainsFunc(s.progress[:active], progress.settling) {
+			s.bound(ctx, active)
+		}
+		if proving && !s.impossible {
 			s.impossible = s.refute(ctx, patterns, active, round >= lateRound)
 		}
 		if round == maxRounds {
@@ -169,13 +177,16 @@ func (s *solver) round(ctx context.Context, active int) {
 		}
 	}
 	s.each(ctx, active, s.measure)
-	s.mixtures(ctx, neurons, s.lengths, fields)
+}
+
+// bound finds how much margin each neuron could have. It costs a step.
+func (s *solver) bound(ctx context.Context, active int) {
+	s.mixtures(ctx, s.neurons[:active], s.lengths, s.fields.Band(0, active))
 	for row := range active {
 		// Weights score at most the length of any mixture of the aligned patterns.
 		p, mixture := &s.progress[row], sqrt(s.lengths[row])
-		p.most = mixture / max(p.multipliers, tiny)
-		if p.multipliers == 0 {
-			p.most = math.MaxFloat32
+		if p.multipliers > tiny {
+			p.most = mixture / p.multipliers
 		}
 		p.residual = max(p.residual, abs(mixture/s.sigma/p.length-1)) // at the optimum, σw is the mixture
 	}
@@ -187,7 +198,7 @@ func (s *solver) measure(row int) {
 	p.length = max(sqrt(s.squaredLength(s.solutions.Row(row), fields)), tiny)
 	p.size = sqrt(s.Dot(fields, fields) / float32(len(fields)))
 	p.least, p.residual = s.advance(row)
-	p.least /= p.length
+	p.least, p.most = p.least/p.length, math.MaxFloat32
 	p.multipliers = s.Dot(fields, s.columns.Row(s.neurons[row]))
 }
 
