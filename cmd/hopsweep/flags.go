@@ -84,6 +84,9 @@ func (m *modelFlags) sweep(cmd *cobra.Command, specFile ...string) (*store.Sweep
 			notify(cmd, "The rule signed defaults to its authors' protocol: update sync, diagonal keep, cycles read.")
 		}
 	}
+	if slices.ContainsFunc(sw.Points, func(p sweep.Point) bool { return p.Rule == rule.Signed && p.MaxSteps%2 == 1 }) {
+		notify(cmd, "After an odd number of steps, the rule signed leaves about half of the patterns as their negative.")
+	}
 	return sw, err
 }
 

@@ -127,7 +127,7 @@ func (r *Report) measureFields(p *trial.Point, network *trial.Network, norms []f
 				lead, ties = 0, ties+1
 			}
 			if norms != nil {
-				least = min(least, lead/max(norms[i], tie))
+				least = min(least, lead/norms[i])
 			}
 			if p.Rule == rule.Signed && network.Patterns.Negative.Bit(mu) == 1 {
 				lead = -lead
@@ -137,7 +137,7 @@ func (r *Report) measureFields(p *trial.Point, network *trial.Network, norms []f
 	}
 	count := float64(r.Examined) * float64(r.N)
 	r.Signal, r.Ties = sum/count, ties/count
-	if r.Interference = math.Sqrt(max(0, squares/count-r.Signal*r.Signal)); norms != nil {
+	if r.Interference = math.Sqrt(max(0, squares/count-r.Signal*r.Signal)); norms != nil && slices.Min(norms) > 0 && !p.Winners {
 		r.LeastMargin = &least
 	}
 }
@@ -151,6 +151,9 @@ func (r *Report) remark(p *trial.Point) {
 	}
 	if r.Ties >= 0.1 {
 		r.Remarks = append(r.Remarks, "Many fields equal the threshold, so results depend on the tie rule.")
+	}
+	if p.Winners {
+		r.Remarks = append(r.Remarks, "Winners have no threshold, so signal, interference and ties are measured from 0.")
 	}
 	if p.Rule == rule.Signed {
 		r.Remarks = append(r.Remarks, "Patterns whose sign is -1 alternate with their negative: they are not stable, and their signal is counted with that sign.")

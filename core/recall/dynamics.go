@@ -71,10 +71,13 @@ func (d *Dynamics) resolve(scale float64) {
 
 func (d *Dynamics) hot() bool { return d.Temperature > 0 || d.Anneal > 0 }
 
-// steadyFrom returns the first step after which all steps follow one rule, with no chance in it.
+// steadyFrom returns the first step from which all steps follow one rule, with no chance in it.
 func (d *Dynamics) steadyFrom() int {
-	if d.hot() {
+	switch {
+	case d.Temperature > 0:
 		return d.MaxSteps
+	case d.Anneal > 0:
+		return max(d.Cooled, len(d.Thetas))
 	}
 	return len(d.Thetas)
 }
@@ -87,7 +90,7 @@ type law struct {
 	plain     bool    // the kernel can apply it alone
 }
 
-func (d *Dynamics) law(step int, selfCoupling int32) (l law) {
+func (d *Dynamics) law(step int, network Network) (l law) {
 	temperature := d.Temperature
 	if d.Anneal > 0 && step < d.Cooled {
 		temperature += (d.Anneal - d.Temperature) * float64(d.Cooled-step) / float64(d.Cooled-1)
@@ -97,10 +100,14 @@ func (d *Dynamics) law(step int, selfCoupling int32) (l law) {
 	for firing, b := range d.bars[min(step, len(d.bars))-1] {
 		l.limits[firing], l.fractions[firing] = b.floor, b.fraction
 		if !d.KeepDiagonal {
-			l.limits[firing] += int64(2*firing-1) * int64(selfCoupling)
+			l.limits[firing] += int64(2*firing-1) * int64(network.SelfCoupling())
 		}
-		if b.whole && l.heat == 0 && (d.Tie == Plus || d.Tie == Hold && firing == 1) {
-			l.limits[firing]--
+		switch slack := int64(network.Slack()); {
+		case l.heat > 0:
+		case d.Tie == Minus || d.Tie == Hold && firing == 0:
+			l.limits[firing] += slack
+		case b.whole || slack > 0:
+			l.limits[firing] -= slack + 1
 		}
 	}
 	return l

@@ -26,6 +26,8 @@ type Network interface {
 	Reader(hand int) Reader
 	// SelfCoupling returns the weight on the diagonal that fields have even when it is not kept.
 	SelfCoupling() int32
+	// Slack returns how far rounding may have moved a field. One that close to the threshold ties with it.
+	Slack() int32
 	// Terms returns about how much work a step of one probe is.
 	Terms() int64
 }

@@ -105,7 +105,7 @@ func (b *Batch) Run(ctx context.Context, d *Dynamics, stream random.Stream, firs
 	})
 
 	for step := 1; step <= d.MaxSteps && len(b.live) > 0 && ctx.Err() == nil; step++ {
-		b.law = d.law(step, b.network.SelfCoupling())
+		b.law = d.law(step, b.network)
 		for _, i := range b.live {
 			p := &b.probes[i]
 			p.Steps, p.oneBack, p.twoBack = step, p.twoBack, p.oneBack
@@ -158,7 +158,7 @@ func (b *Batch) Fields(d *Dynamics, state pattern.Bits) []float64 {
 // repeats reports whether the rest of the probe's path is known, and if so moves it to the end.
 func (p *Probe) repeats(d *Dynamics) bool {
 	switch {
-	case p.Steps < min(d.steadyFrom(), d.MaxSteps):
+	case p.Steps < d.MaxSteps && (p.Steps < d.steadyFrom() || d.hot()): // all of the averaged steps are taken
 	case slices.Equal(p.State, p.oneBack):
 		p.End = Fixed
 	case d.Update != Shuffled && p.Steps > d.steadyFrom() && slices.Equal(p.State, p.twoBack):

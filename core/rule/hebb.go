@@ -78,6 +78,7 @@ func hebbTerms(n, m int) int64 {
 
 func (h *hebb) Terms() int64        { return hebbTerms(h.N, h.M) }
 func (h *hebb) SelfCoupling() int32 { return h.self }
+func (h *hebb) Slack() int32        { return 0 }
 func (h *hebb) Scale() float64      { return float64(h.N) }
 
 func (h *hebb) Store(_ context.Context, patterns *pattern.Set, _ random.Stream) (learn.Result, error) {

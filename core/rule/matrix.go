@@ -29,6 +29,7 @@ type matrix struct {
 	kernel  *kernel.Kernel
 	learner learn.Learner
 	binary  bool
+	slack   int32
 	unit    int // weights that are multiples of 1/unit stay exact
 
 	neurons, stride int
@@ -78,6 +79,7 @@ func newMatrix(plan Plan, k *kernel.Kernel, threads *crew.Crew, learner learn.Le
 		Plan: plan, kernel: k, learner: learner, unit: plan.N, neurons: neurons, stride: strideOf(plan.N),
 		rows: make([]int32, plan.N*strideOf(plan.N)), diagonal: make([]int32, plan.N), sizes: make([]float64, plan.N),
 		silent: make([]int32, plan.N), blank: make([]int32, neurons), ready: make([]kernel.Status, matrixBlock),
+		slack:  int32(3 * math.Sqrt(float64(plan.N))), // ten standard deviations of the rounding in a field
 		probes: make([]track, plan.Batch), readers: make([]*matrixReader, threads.Size()),
 	}
 	for i := range m.ready {
@@ -91,6 +93,7 @@ func newMatrix(plan Plan, k *kernel.Kernel, threads *crew.Crew, learner learn.Le
 
 func (m *matrix) Terms() int64        { return int64(m.N) * int64(m.N) }
 func (m *matrix) Scale() float64      { return m.scale }
+func (m *matrix) Slack() int32        { return m.slack }
 func (m *matrix) SelfCoupling() int32 { return 0 }
 
 func (m *matrix) Store(ctx context.Context, patterns *pattern.Set, stream random.Stream) (learn.Result, error) {

@@ -66,8 +66,8 @@ var rules = map[string]Rule{
 	"storkey":    matrixRule(learn.Storkey),
 	Margin:       matrixRule(learn.Margin),
 	Robust:       matrixRule(learn.Robust),
-	Covariance:   sparseRule(covariance),
-	Willshaw:     sparseRule(willshaw),
+	Covariance:   sparseRule(covariance, false),
+	Willshaw:     sparseRule(willshaw, true),
 }
 
 // Names returns the names of the rules, in order.

@@ -31,7 +31,7 @@ func willshaw(plan *Plan, row []float32, together, _ []int32, _ int32) {
 	}
 }
 
-func sparseRule(weight sparseWeight) Rule {
+func sparseRule(weight sparseWeight, exact bool) Rule {
 	r := matrixRule(learn.Rule{
 		Bytes: func(n, m int) int64 {
 			return 4*int64(n+4)*int64(n+4) + pattern.SetBytes(m, 64*pattern.Words(n)) + 32<<10
@@ -43,12 +43,14 @@ func sparseRule(weight sparseWeight) Rule {
 			plan, k, weight, pattern.NewSet(plan.M, 64*pattern.Words(plan.N)),
 			make([]int32, kernel.Pad(plan.N, 4)), make([]int32, plan.N), make([]float32, plan.N*plan.N),
 		})
-		m.binary, m.unit = true, plan.Active
+		if m.binary, m.unit = true, plan.Active; exact {
+			m.slack = 0
+		}
 		return m
 	}
 	r.Binary, r.Check = true, func(s pattern.Spec) error {
 		if s.Family != pattern.SparseFamily {
-			return errors.New("the rules covariance and willshaw are for low activity: use the family sparse, with an activity")
+			return errors.New("the rules covariance and willshaw take only patterns that a sweep draws, not files: use the family sparse, with an activity")
 		}
 		return checkMatrix(s)
 	}

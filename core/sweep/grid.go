@@ -124,6 +124,9 @@ func (g *Grid) complete() error {
 			g.M = strconv.Itoa(g.Patterns.M)
 		}
 	}
+	if strings.EqualFold(g.Family, "gps") { // which has one length
+		g.N = cmp.Or(g.N, "1023")
+	}
 	switch {
 	case g.Patterns == nil && strings.EqualFold(g.Family, pattern.FileFamily):
 		return pattern.Spec{Family: pattern.FileFamily}.Check()

@@ -102,6 +102,10 @@ func (p *Point) checkTogether(active int) error {
 			p.Flips, active, 2*min(active, p.N-active))
 	case p.TrainNoise.GreaterThanOrEqual(half):
 		return fmt.Errorf("train_noise is %s, and must be below 0.5", p.TrainNoise)
+	case p.Hot() && p.Theta.Abs().GreaterThan(decimal.NewFromInt(MaxLevel)):
+		return fmt.Errorf("theta is %s, and with a temperature must be from -%d to %d", p.Theta, MaxLevel, MaxLevel)
+	case p.Anneal.IsPositive() && p.AverageSteps >= p.MaxSteps:
+		return fmt.Errorf("anneal needs steps before the %d that are averaged: raise max_steps, or lower average_steps", p.AverageSteps)
 	case p.Hot():
 		return checkCount("average_steps", p.AverageSteps, 1, p.MaxSteps)
 	}

@@ -2,6 +2,7 @@ package trial
 
 import (
 	"math"
+	"math/rand/v2"
 	"testing"
 
 	"github.com/shopspring/decimal"
@@ -131,6 +132,42 @@ func TestRoundingKeepsLearnedWeights(t *testing.T) {
 					t.Fatalf("%s: w[%d][%d] is %v, want %v", name, i, j, got, want)
 				}
 			}
+		}
+	}
+}
+
+// For M Gold members, (n+1)(n+1-M)·W = (n+1-M)·XᵀX + ccᵀ, where c is their sum. Many of its fields are exactly 0.
+func TestRoundingKeepsTies(t *testing.T) {
+	for _, size := range [][2]int{{31, 12}, {31, 15}, {127, 40}} {
+		for _, tie := range []recall.Tie{recall.Minus, recall.Plus, recall.Hold} {
+			n, m := size[0], size[1]
+			p := NewPoint(n, m)
+			p.Family, p.Tie, p.Update, p.MaxSteps, p.Probes = "gold", tie, recall.Sync, 4, 100
+			patterns, sum := p.Draw(0), make([]int64, n)
+			exact := newNaive(&p, 0, patterns, int64(n+1-m))
+			for mu := range m {
+				for i, x := range patterns.Row(mu).Signs(n) {
+					sum[i] += int64(x)
+				}
+			}
+			for i, row := range exact.weights {
+				for j := range row {
+					row[j] += sum[i] * sum[j] * int64(count(i != j))
+				}
+			}
+			p.Rule = "projection"
+			checkStates(t, exact, randomSet(rand.New(rand.NewPCG(1, 5)), n, p.Probes))
+		}
+	}
+}
+
+func TestWillshawsThresholdBearsUnevenNoise(t *testing.T) {
+	for _, model := range []NoiseModel{Exact, Bernoulli, Draws, Swap} {
+		p := sparsePoint(400, 20, "0.05", rule.Willshaw)
+		p.NoiseModel, p.Flips, p.Update = model, 8, recall.Sync
+		p.Theta = p.AutoTheta()
+		if tally := run(t, p, 20); tally.Failures.Sum > 4 {
+			t.Errorf("under %s, θ = %s fails %d of %d", model, p.Theta, tally.Failures.Sum, tally.Probes)
 		}
 	}
 }

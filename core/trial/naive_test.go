@@ -24,12 +24,13 @@ type naive struct {
 	stream  random.Stream
 	weights [][]int64 // times the scale
 	scale   int64
-	silent  int // what a silent neuron counts as in a field
+	slack   int64 // of a tie, where weights are rounded
+	silent  int   // what a silent neuron counts as in a field
 }
 
 // newNaive stores each pattern that many times.
 func newNaive(p *Point, trial uint64, patterns *pattern.Set, times int64) *naive {
-	net := &naive{p, random.New(p.streamName()).Trial(trial), make([][]int64, p.N), int64(p.N), -1}
+	net := &naive{p, random.New(p.streamName()).Trial(trial), make([][]int64, p.N), int64(p.N), 0, -1}
 	for i := range net.weights {
 		net.weights[i] = make([]int64, p.N)
 	}
@@ -71,7 +72,7 @@ func (net *naive) readWeights(trial uint64) {
 	if err != nil {
 		panic(err)
 	}
-	net.scale = int64(r.network.Scale())
+	net.scale, net.slack = int64(r.network.Scale()), int64(r.network.Slack())
 	for i, row := range network.Weights() {
 		for j, weight := range row {
 			net.weights[i][j] = int64(math.Round(weight * r.network.Scale()))
@@ -133,7 +134,12 @@ func (net *naive) step(s []int, probe, step int) []int {
 			level = new(big.Rat).SetFloat64(heat * net.stream.Thermal(probe, step).At(i, random.Quantiles()))
 			level.Add(level, theta)
 		}
-		if side := net.field(s, int(i)).Cmp(level); side != 0 {
+		lead := net.field(s, int(i))
+		side := lead.Sub(lead, level).Sign()
+		if units, _ := lead.Mul(lead, big.NewRat(net.scale, 1)).Float64(); net.slack > 0 && level == theta && math.Abs(math.Ceil(units)) <= float64(net.slack) {
+			side = 0
+		}
+		if side != 0 {
 			next[i] = side
 		} else {
 			next[i] = map[recall.Tie]int{recall.Minus: -1, recall.Plus: 1, recall.Hold: s[i]}[net.Tie]
@@ -146,13 +152,15 @@ func (net *naive) step(s []int, probe, step int) []int {
 func (net *naive) recall(s []int, probe int) (path [][]int, steps int, end recall.End) {
 	path = [][]int{s}
 	steady := min(len(net.thetas()), net.MaxSteps)
-	if net.Hot() {
-		steady = net.MaxSteps
+	for steady < net.MaxSteps && net.temperature(steady) > 0 {
+		steady++
 	}
 	for step := 1; step <= net.MaxSteps; step++ {
 		path = append(path, net.step(path[step-1], probe, step))
 		if end == recall.Unsettled {
-			steps = step
+			if steps = step; net.Hot() && step < net.MaxSteps {
+				continue
+			}
 			if step >= steady && slices.Equal(path[step], path[step-1]) {
 				end = recall.Fixed
 			} else if step > steady && net.Update != recall.Shuffled && slices.Equal(path[step], path[step-2]) {

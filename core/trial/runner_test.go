@@ -77,7 +77,7 @@ func randomDynamics(r *rand.Rand, p Point) *Point {
 	case 2:
 		p.Temperature, p.Anneal = decimal.New(r.Int64N(3), -1), decimal.New(r.Int64N(3), 0)
 		if p.Diagonal = pick(r, p.Diagonal, "0.013"); p.Hot() {
-			p.AverageSteps = 1 + r.IntN(p.MaxSteps)
+			p.AverageSteps, p.MaxSteps, p.Theta = 1+r.IntN(p.MaxSteps), p.MaxSteps+1, decimal.Max(p.Theta, one.Neg())
 		}
 	case 3, 4:
 		if p.Family == "sparse" {

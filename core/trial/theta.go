@@ -1,6 +1,8 @@
 package trial
 
 import (
+	"math"
+
 	"github.com/shopspring/decimal"
 
 	"github.com/hopsweep/hopsweep/core/random"
@@ -17,7 +19,10 @@ func (p *Point) AutoTheta() decimal.Decimal {
 	}
 	var theta float64
 	switch p.Rule {
-	case rule.Willshaw: // just under the least that a neuron of the pattern gets
+	case rule.Willshaw: // just under the least that a neuron of the pattern gets, since one miss more silences all
+		if p.NoiseModel != Swap {
+			misses = min(k, math.Ceil(misses+float64(4*math.Sqrt(misses))))
+		}
 		if theta = k - misses - 0.5; p.Diagonal != Keep {
 			theta--
 		}

@@ -45,6 +45,9 @@ func (m Machine) pace(ctx context.Context, p trial.Point) float64 {
 		p.M, p.Flips, p.N = max(1, p.M*likeness/p.N), p.Flips*likeness/p.N, likeness
 	}
 	p.M, p.Probes = min(p.M, most), min(p.Probes, 128)
+	if p.Hot() && p.MaxSteps > 10 { // every step costs the same
+		p.MaxSteps, p.AverageSteps = 10, 5
+	}
 	if p.Flips -= p.Flips % 2; p.Check() != nil {
 		return 1 / trial.TermsPerSecond
 	}
@@ -54,5 +57,9 @@ func (m Machine) pace(ctx context.Context, p trial.Point) float64 {
 	start := time.Now()
 	tallies, _ := trial.NewRunner(trial.PlanFor(&p), m.Kernel, nil).RunWhile(ctx, trial.Range{Points: []*trial.Point{&p}, Count: 1000},
 		func() bool { return time.Since(start) < 10*time.Millisecond })
-	return time.Since(start).Seconds() / (trial.Terms(&p) * float64(max(1, tallies[0].Trials)))
+	pace := time.Since(start).Seconds() / (trial.Terms(&p) * float64(max(1, tallies[0].Trials)))
+	if tallies[0].Trials == 0 {
+		return max(pace, 1/trial.TermsPerSecond)
+	}
+	return pace
 }

@@ -42,15 +42,15 @@ func (o Output) Check(inputs ...string) error {
 		return fmt.Errorf("format cannot be %q: use table, csv, json", o.Format)
 	}
 	if slices.Contains([]string{".xlsx", ".xls", ".mat", ".npy", ".parquet", ".tsv", ".gz"}, strings.ToLower(filepath.Ext(o.Path))) {
-		return fmt.Errorf("--out cannot write %s files: use .csv or .json", filepath.Ext(o.Path))
+		return fmt.Errorf("hopsweep cannot write %s files: use .csv or .json", filepath.Ext(o.Path))
 	}
 	existing, err := os.Stat(o.Path)
 	if err == nil && existing.IsDir() {
-		return fmt.Errorf("--out %s is a directory: name a file in it", o.Path)
+		return fmt.Errorf("%s is a directory: name a file in it", o.Path)
 	}
 	for _, input := range inputs {
 		if info, inputErr := os.Stat(input); err == nil && inputErr == nil && info.Mode().IsRegular() && os.SameFile(info, existing) {
-			return fmt.Errorf("--out would replace the input %s: name another file", input)
+			return fmt.Errorf("the results would replace the input %s: name another file", input)
 		}
 	}
 	path, stream := o.target()
@@ -59,7 +59,7 @@ func (o Output) Check(inputs ...string) error {
 	}
 	probe, err := os.CreateTemp(filepath.Dir(path), ".hopsweep")
 	if err != nil {
-		return fmt.Errorf("cannot write --out %s in the directory %s: %w", o.Path, filepath.Dir(path), errors.Unwrap(err))
+		return fmt.Errorf("cannot write %s in the directory %s: %w", o.Path, filepath.Dir(path), errors.Unwrap(err))
 	}
 	return errors.Join(probe.Close(), os.Remove(probe.Name()))
 }

@@ -10,6 +10,7 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/hopsweep/hopsweep/core/pattern"
+	"github.com/hopsweep/hopsweep/core/rule"
 	"github.com/hopsweep/hopsweep/core/stats"
 	"github.com/hopsweep/hopsweep/core/sweep"
 	"github.com/hopsweep/hopsweep/core/trial"
@@ -46,7 +47,7 @@ func NewRow(p *sweep.Point, o *schedule.Outcome) *pb.Row {
 		row.Ber, row.BerLo, row.BerHi = &ber.Value, &ber.Low, &ber.High
 		row.MeanSteps, row.MeanOverlap = new(float64(t.Steps)/float64(t.Probes)), new(p.MeanOverlap(t.BitErrors.Sum, t.Misses, float64(t.Probes)))
 		addEndings(row, &p.Point, &t)
-		addLearning(row, &t)
+		addLearning(row, &p.Point, &t)
 	}
 	return row
 }
@@ -67,12 +68,18 @@ func addEndings(row *pb.Row, p *trial.Point, t *trial.Tally) {
 	}
 }
 
-func addLearning(row *pb.Row, t *trial.Tally) {
-	if t.Solved+t.Impossible+t.GaveUp == 0 {
+func addLearning(row *pb.Row, p *trial.Point, t *trial.Tally) {
+	if t.Solved+t.Impossible+t.GaveUp > 0 {
+		row.Solved, row.NoSolution, row.GaveUp = &t.Solved, &t.Impossible, &t.GaveUp
+	}
+	if p.Rule != rule.Margin {
 		return
 	}
-	row.Solved, row.NoSolution, row.GaveUp, row.ProvableFlips = &t.Solved, &t.Impossible, &t.GaveUp, new(uint64(t.LeastCorrects))
 	row.MarginReached, row.LeastMargin = new(float64(t.Margins)*trial.MarginUnit/float64(t.Trials)), new(float64(t.LeastMargin)*trial.MarginUnit)
+	// The proof is for the weights alone.
+	if p.Theta.IsZero() && p.ThetaSchedule == "" && !p.Hot() && !p.Winners && (p.Diagonal == trial.Zero || p.Diagonal == trial.Keep) {
+		row.ProvableFlips = new(uint64(t.LeastCorrects))
+	}
 }
 
 // typed reads a parameter's own text, which is always valid.

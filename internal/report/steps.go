@@ -41,7 +41,7 @@ func WriteSteps(w io.Writer, format string, steps []trial.Step) error {
 
 // Ending says what became of the one probe of a tally.
 func Ending(t *trial.Tally) string {
-	verdict, how, where := "is recalled", "at a fixed point", "on no stored pattern"
+	verdict, how, where := "is recalled", "with a step that flips nothing", "on no stored pattern"
 	if t.Failures.Sum > 0 {
 		verdict = "fails"
 	}

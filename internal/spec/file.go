@@ -22,7 +22,7 @@ const maxFileBytes = 16 << 20
 func Load(path string) (*pb.Spec, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read the spec: %w; if that is a value, join a list with commas and no spaces", err)
+		return nil, fmt.Errorf("cannot read the spec: %w; if that is a value, join a list with commas and no spaces, and write --winners=false with its =", err)
 	}
 	defer file.Close()
 	s, err := read(file)
@@ -50,7 +50,9 @@ func LiftCodeFile(s *pb.Spec, dir string) error {
 		if _, notCode := pattern.ParseCode(strings.ToLower(strings.TrimSpace(code))); notCode == nil {
 			continue
 		}
-		if info, err := os.Stat(path); err != nil || info.IsDir() {
+		if info, err := os.Stat(path); err != nil && strings.ContainsAny(code, "./") && !strings.Contains(code, ":") {
+			return fmt.Errorf("cannot read the generator matrix: %w", err)
+		} else if err != nil || info.IsDir() {
 			continue // the grid says what a code can be
 		}
 		if s.GetPatterns() != "" {

@@ -3,6 +3,7 @@ package spec
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
+	"github.com/hopsweep/hopsweep/core/pattern"
 	pb "github.com/hopsweep/hopsweep/proto/hopsweep/v1"
 )
 
@@ -89,13 +91,19 @@ func set(s *pb.Spec, name, text string) error {
 	return nil
 }
 
-// Override lays the flags over a file's spec. A count also replaces the share that says the same, and the other way round.
+// Override lays the flags over a file's spec. A flag also replaces a key that says the same thing in another way.
 func Override(file, flags *pb.Spec) {
 	if flags.GetM()+flags.GetLoad() != "" {
 		file.M, file.Load = "", ""
 	}
 	if flags.GetNoise()+flags.GetFlips() != "" {
 		file.Noise, file.Flips = "", ""
+	}
+	if flags.GetTheta()+flags.GetThetaSchedule() != "" {
+		file.Theta, file.ThetaSchedule = "", ""
+	}
+	if flags.GetCode() != "" && slices.Contains(strings.Split(file.GetCode(), ","), pattern.FileCode) && flags.GetCode() != pattern.FileCode {
+		file.Patterns = ""
 	}
 	proto.Merge(file, flags)
 }

@@ -448,13 +448,13 @@ type Row struct {
 	FalseFirings *uint64 `protobuf:"varint,72,opt,name=false_firings,proto3,oneof" json:"false_firings,omitempty"`
 	// The information that final states hold about their patterns, times m, over n squared.
 	BitsPerSynapse *float64 `protobuf:"fixed64,73,opt,name=bits_per_synapse,proto3,oneof" json:"bits_per_synapse,omitempty"`
-	// For the rule margin, networks that were solved.
+	// For the rules margin and robust, networks that were solved.
 	Solved *uint64 `protobuf:"varint,74,opt,name=solved,proto3,oneof" json:"solved,omitempty"`
 	// Those that provably have no solution.
 	NoSolution *uint64 `protobuf:"varint,75,opt,name=no_solution,proto3,oneof" json:"no_solution,omitempty"`
 	// Those on which it ran out of effort.
 	GaveUp *uint64 `protobuf:"varint,76,opt,name=gave_up,proto3,oneof" json:"gave_up,omitempty"`
-	// Each neuron's smallest margin, averaged over neurons and networks.
+	// For the rule margin, each neuron's smallest margin, averaged over neurons and networks.
 	MarginReached *float64 `protobuf:"fixed64,77,opt,name=margin_reached,proto3,oneof" json:"margin_reached,omitempty"`
 	// The smallest margin in any network.
 	LeastMargin *float64 `protobuf:"fixed64,78,opt,name=least_margin,proto3,oneof" json:"least_margin,omitempty"`
