@@ -38,7 +38,7 @@ type matrix struct {
 	diagonal        []int32
 	silent          []int32 // the fields when no neuron fires, without the diagonal
 	blank           []int32 // the same, as this batch counts them
-	sizes           []float64
+	sizes           []float32
 	ready           []kernel.Status
 	probes          []track
 	readers         []*matrixReader
@@ -77,7 +77,7 @@ func newMatrix(plan Plan, k *kernel.Kernel, threads *crew.Crew, learner learn.Le
 	neurons := kernel.Pad(plan.N, kernel.TileNeurons)
 	m := &matrix{
 		Plan: plan, kernel: k, learner: learner, unit: plan.N, neurons: neurons, stride: strideOf(plan.N),
-		rows: make([]int32, plan.N*strideOf(plan.N)), diagonal: make([]int32, plan.N), sizes: make([]float64, plan.N),
+		rows: make([]int32, plan.N*strideOf(plan.N)), diagonal: make([]int32, plan.N), sizes: make([]float32, plan.N),
 		silent: make([]int32, plan.N), blank: make([]int32, neurons), ready: make([]kernel.Status, matrixBlock),
 		slack:  int32(3 * math.Sqrt(float64(plan.N))), // ten standard deviations of the rounding in a field
 		probes: make([]track, plan.Batch), readers: make([]*matrixReader, threads.Size()),
@@ -107,13 +107,14 @@ func (m *matrix) Store(ctx context.Context, patterns *pattern.Set, stream random
 
 // scaleFor returns the finest scale, of the unit times a power of two, at which no field can overflow.
 func (m *matrix) scaleFor(weights []float32) float64 {
-	clear(m.sizes)
+	sizes := m.sizes
+	clear(sizes)
 	for j := range m.N {
-		for i, weight := range weights[j*m.N:][:len(m.sizes)] {
-			m.sizes[i] += math.Abs(float64(weight))
+		for i, weight := range weights[j*m.N:][:len(sizes)] {
+			sizes[i] += math.Float32frombits(math.Float32bits(weight) &^ (1 << 31))
 		}
 	}
-	scale, widest := float64(m.unit)*finestScale, slices.Max(m.sizes)
+	scale, widest := float64(m.unit)*finestScale, float64(min(slices.Max(sizes), math.MaxFloat32))
 	for scale > finestScale || scale*widest > widestSum {
 		scale /= 2
 	}
@@ -121,17 +122,19 @@ func (m *matrix) scaleFor(weights []float32) float64 {
 }
 
 func (m *matrix) round(weights []float32) {
-	clear(m.silent)
+	silent, scale := m.silent, m.scale
+	clear(silent)
 	for j := range m.N {
-		row := m.rows[j*m.stride:][:m.N]
-		for i, weight := range weights[j*m.N:][:len(row)] {
-			row[i] = int32(math.RoundToEven(float64(weight) * m.scale))
+		row := m.rows[j*m.stride:][:len(silent)]
+		for i, weight := range weights[j*m.N:][:len(silent)] {
+			// Adding 1.5·2⁵² rounds to the nearest integer, and leaves that in the low bits.
+			row[i] = int32(math.Float64bits(float64(float64(weight)*scale) + 0x1.8p52))
 		}
 		if m.diagonal[j], row[j] = row[j], 0; m.binary {
 			continue
 		}
 		for i, weight := range row { // a flip moves a state by 2
-			m.silent[i], row[i] = m.silent[i]-weight, 2*weight
+			silent[i], row[i] = silent[i]-weight, 2*weight
 		}
 	}
 }

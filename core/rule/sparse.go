@@ -18,6 +18,7 @@ type sparseWeight func(plan *Plan, row []float32, together, firings []int32, own
 func covariance(plan *Plan, row []float32, together, firings []int32, own int32) {
 	n, k := int64(plan.N), int64(plan.Active)
 	common, scale := k*(int64(plan.M)*k-n*int64(own)), 1/(float64(n*k)*float64(n-k))
+	together, firings = together[:len(row)], firings[:len(row)]
 	for i := range row {
 		row[i] = float32(float64(n*(n*int64(together[i])-k*int64(firings[i]))+common) * scale)
 	}
@@ -34,14 +35,14 @@ func willshaw(plan *Plan, row []float32, together, _ []int32, _ int32) {
 func sparseRule(weight sparseWeight, exact bool) Rule {
 	r := matrixRule(learn.Rule{
 		Bytes: func(n, m int) int64 {
-			return 4*int64(n+4)*int64(n+4) + pattern.SetBytes(m, 64*pattern.Words(n)) + 32<<10
+			return 4*int64(n+4)*int64(n+4) + pattern.SetBytes(m, 64*pattern.Words(n)) + 4*int64(m) + 32<<10
 		},
 		Terms: func(n, m int) float64 { return float64(n) * float64(n) * float64(m+1000) },
 	})
 	r.New = func(plan Plan, k *kernel.Kernel, threads *crew.Crew) Network {
 		m := newMatrix(plan, k, threads, &counter{
 			plan, k, weight, pattern.NewSet(plan.M, 64*pattern.Words(plan.N)),
-			make([]int32, kernel.Pad(plan.N, 4)), make([]int32, plan.N), make([]float32, plan.N*plan.N),
+			make([]kernel.Flip, 0, plan.M), make([]int32, 64*pattern.Words(plan.N)), make([]int32, plan.N), make([]float32, plan.N*plan.N),
 		})
 		if m.binary, m.unit = true, plan.Active; exact {
 			m.slack = 0
@@ -63,6 +64,7 @@ type counter struct {
 	kernel            *kernel.Kernel
 	weight            sparseWeight
 	columns           *pattern.Set
+	flips             []kernel.Flip
 	together, firings []int32
 	weights           []float32
 }
@@ -76,9 +78,14 @@ func (c *counter) Learn(ctx context.Context, patterns *pattern.Set, _ random.Str
 		c.firings[i] = int32(c.columns.Row(i).Count())
 	}
 	for j := 0; j < n && ctx.Err() == nil; j++ {
-		c.kernel.Overlaps(c.together, c.columns.Rows(), c.columns.Row(j), m)
-		for i, firings := range c.firings { // an overlap is m less twice the patterns in which just one fires
-			c.together[i] = (c.together[i] - int32(m) + 2*(firings+c.firings[j])) / 4
+		c.flips = c.flips[:0]
+		for mu := range c.columns.Row(j).Firing() {
+			c.flips = append(c.flips, kernel.NewFlip(uint32(mu), 1))
+		}
+		clear(c.together)
+		c.kernel.AddColumns(c.together, patterns.Rows(), c.flips) // twice the sum of the patterns in which j fires
+		for i, sum := range c.together {
+			c.together[i] = (sum + 2*c.firings[j]) >> 2
 		}
 		c.weight(&c.plan, c.weights[j*n:][:n], c.together, c.firings, c.firings[j])
 	}

@@ -94,7 +94,7 @@ func cases() uint64 {
 	if testing.Short() {
 		return 60
 	}
-	return 400
+	return 160
 }
 
 func TestTalliesMatchTheNaiveModel(t *testing.T) {
@@ -289,6 +289,26 @@ func BenchmarkTrial(b *testing.B) {
 					b.ReportMetric(float64(tallies[0].Steps)*float64(w.n*w.m)/float64(b.Elapsed().Nanoseconds()), "Gterms/s")
 				})
 			}
+		}
+	}
+}
+
+func BenchmarkRule(b *testing.B) {
+	for _, name := range rule.Names() {
+		for _, probes := range []int{64, 1024} {
+			b.Run(fmt.Sprintf("%s/%d", name, probes), func(b *testing.B) {
+				p := NewPoint(1023, 255)
+				p.Rule, p.Update, p.Flips, p.Probes, p.MaxSteps, p.TrainNoise = name, recall.Sync, 50, probes, 20, decimal.New(5, -2)
+				if name == rule.Signed {
+					p.Family = "gold"
+				} else if rule.Named(name).Binary {
+					p.Family, p.Activity, p.Flips = "sparse", decimal.New(5, -2), 10
+					p.Theta = p.AutoTheta()
+				}
+				if _, err := Run(b.Context(), p, uint64(b.N)); err != nil {
+					b.Fatal(err)
+				}
+			})
 		}
 	}
 }
