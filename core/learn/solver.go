@@ -81,7 +81,7 @@ func solverBytes(n, m int) int64 {
 func solverTerms(n, m int) float64 {
 	size, count := float64(n), float64(m)
 	gap := count/size - 2 // from the capacity, where the steps are most
-	steps := 15 + 400/(1+50*gap*gap)
+	steps := 10 + 300/(1+50*gap*gap)
 	return dense.Terms[float32](size*count*(steps*(min(count, 2.5*size)+100)+2*size)) + 2000*size*size
 }
 

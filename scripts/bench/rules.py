@@ -195,7 +195,7 @@ def race(binary: str, repeat: int, jobs: list[Job]) -> None:
     print_row("rule", "load", "trial, ms: NumPy", "hopsweep", "speed-up", "probe, µs: NumPy", "hopsweep", "speed-up")
     print_row("---", *["---:"] * 7)
     for job in jobs:
-        both = job, job._replace(probes=MANY_PROBES, trials=max(1, job.trials // 4))
+        both = job, job._replace(probes=MANY_PROBES, trials=max(1, job.trials // 12))
         runs = [[side for j in both for side in (time_numpy(j), time_hopsweep(binary, j))] for _ in range(repeat)]
         theirs, ours, their_many, our_many = (min(timings) for timings in zip(*runs, strict=True))
         if abs(their_many.per - our_many.per) > 0.05:
@@ -214,8 +214,8 @@ def job(word: str) -> Job:
     return Job(rule, float(load), PROBES, int(trials))
 
 
-JOBS = "projection,0.14,40 projection,0.4,16 storkey,0.14,32 storkey,0.25,20 margin,0.14,16 margin,0.5,4"
-JOBS += " robust,0.14,16 robust,0.5,4"
+JOBS = "projection,0.14,80 projection,0.4,40 storkey,0.14,60 storkey,0.25,40 margin,0.14,48 margin,0.5,12"
+JOBS += " robust,0.14,48 robust,0.5,12"
 
 
 def main() -> None:
