@@ -27,4 +27,4 @@ func decideAVX2(fields []int32, state []uint64, on int32, off int32)
 func cascadeAVX2(fields []int32, state []uint64, on int32, off int32, rows *int32, stride int, status *Status, flips []Flip, from int, limit int) (stop int, count int)
 
 //go:noescape
-func addRowsAVX2(fields *[64]int32, rows *int32, stride int, flips []Flip)
+func addRowsAVX2(fields *[64]int32, rows *int32, stride int, flips []Flip, allFiring bool)

@@ -1548,9 +1548,9 @@ stopped:
 	VZEROUPPER
 	RET
 
-// func addRowsAVX2(fields *[64]int32, rows *int32, stride int, flips []Flip)
+// func addRowsAVX2(fields *[64]int32, rows *int32, stride int, flips []Flip, allFiring bool)
 // Requires: AVX, AVX2, BMI
-TEXT ·addRowsAVX2(SB), $0-48
+TEXT ·addRowsAVX2(SB), $0-49
 	MOVQ    fields+0(FP), AX
 	MOVQ    rows+8(FP), CX
 	MOVQ    stride+16(FP), DX
@@ -1565,6 +1565,27 @@ TEXT ·addRowsAVX2(SB), $0-48
 	VMOVDQU 192(AX), Y6
 	VMOVDQU 224(AX), Y7
 	MOVQ    flips_len+32(FP), SI
+	MOVB    allFiring+48(FP), DI
+	TESTB   DI, DI
+	JZ      flip
+
+firing:
+	MOVL   (BX), DI
+	SHRQ   $0x01, DI
+	IMULQ  DX, DI
+	ADDQ   CX, DI
+	VPADDD (DI), Y0, Y0
+	VPADDD 32(DI), Y1, Y1
+	VPADDD 64(DI), Y2, Y2
+	VPADDD 96(DI), Y3, Y3
+	VPADDD 128(DI), Y4, Y4
+	VPADDD 160(DI), Y5, Y5
+	VPADDD 192(DI), Y6, Y6
+	VPADDD 224(DI), Y7, Y7
+	ADDQ   $0x04, BX
+	SUBQ   $0x00000001, SI
+	JG     firing
+	JMP    done
 
 flip:
 	MOVL         (BX), DI
@@ -1603,13 +1624,15 @@ flip:
 	ADDQ         $0x04, BX
 	SUBQ         $0x00000001, SI
 	JG           flip
-	VMOVDQU      Y0, (AX)
-	VMOVDQU      Y1, 32(AX)
-	VMOVDQU      Y2, 64(AX)
-	VMOVDQU      Y3, 96(AX)
-	VMOVDQU      Y4, 128(AX)
-	VMOVDQU      Y5, 160(AX)
-	VMOVDQU      Y6, 192(AX)
-	VMOVDQU      Y7, 224(AX)
+
+done:
+	VMOVDQU Y0, (AX)
+	VMOVDQU Y1, 32(AX)
+	VMOVDQU Y2, 64(AX)
+	VMOVDQU Y3, 96(AX)
+	VMOVDQU Y4, 128(AX)
+	VMOVDQU Y5, 160(AX)
+	VMOVDQU Y6, 192(AX)
+	VMOVDQU Y7, 224(AX)
 	VZEROUPPER
 	RET

@@ -24,4 +24,4 @@ func decideAVX512(fields []int32, state []uint64, on int32, off int32)
 func cascadeAVX512(fields []int32, state []uint64, on int32, off int32, rows *int32, stride int, status *Status, flips []Flip, from int, limit int) (stop int, count int)
 
 //go:noescape
-func addRowsAVX512(fields *[64]int32, rows *int32, stride int, flips []Flip)
+func addRowsAVX512(fields *[64]int32, rows *int32, stride int, flips []Flip, allFiring bool)

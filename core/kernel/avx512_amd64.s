@@ -1256,9 +1256,9 @@ stopped:
 	VZEROUPPER
 	RET
 
-// func addRowsAVX512(fields *[64]int32, rows *int32, stride int, flips []Flip)
+// func addRowsAVX512(fields *[64]int32, rows *int32, stride int, flips []Flip, allFiring bool)
 // Requires: AVX, AVX512F, BMI
-TEXT ·addRowsAVX512(SB), $0-48
+TEXT ·addRowsAVX512(SB), $0-49
 	MOVQ      fields+0(FP), AX
 	MOVQ      rows+8(FP), CX
 	MOVQ      stride+16(FP), DX
@@ -1269,6 +1269,23 @@ TEXT ·addRowsAVX512(SB), $0-48
 	VMOVDQU64 128(AX), Z2
 	VMOVDQU64 192(AX), Z3
 	MOVQ      flips_len+32(FP), SI
+	MOVB      allFiring+48(FP), DI
+	TESTB     DI, DI
+	JZ        flip
+
+firing:
+	MOVL   (BX), DI
+	SHRQ   $0x01, DI
+	IMULQ  DX, DI
+	ADDQ   CX, DI
+	VPADDD (DI), Z0, Z0
+	VPADDD 64(DI), Z1, Z1
+	VPADDD 128(DI), Z2, Z2
+	VPADDD 192(DI), Z3, Z3
+	ADDQ   $0x04, BX
+	SUBQ   $0x00000001, SI
+	JG     firing
+	JMP    done
 
 flip:
 	MOVL         (BX), DI
@@ -1294,9 +1311,11 @@ flip:
 	ADDQ         $0x04, BX
 	SUBQ         $0x00000001, SI
 	JG           flip
-	VMOVDQU64    Z0, (AX)
-	VMOVDQU64    Z1, 64(AX)
-	VMOVDQU64    Z2, 128(AX)
-	VMOVDQU64    Z3, 192(AX)
+
+done:
+	VMOVDQU64 Z0, (AX)
+	VMOVDQU64 Z1, 64(AX)
+	VMOVDQU64 Z2, 128(AX)
+	VMOVDQU64 Z3, 192(AX)
 	VZEROUPPER
 	RET

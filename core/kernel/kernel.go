@@ -43,7 +43,7 @@ type Kernel struct {
 	lookup     func(fields []int32, tiles *byte, tileBytes int, tables *Table, chunks uint32, norm, shift int32)
 	decide     func(fields []int32, state []uint64, on, off int32)
 	cascade    func(fields []int32, state []uint64, on, off int32, rows *int32, stride int, status *Status, flips []Flip, from, limit int) (stop, count int)
-	addRows    func(fields *[64]int32, rows *int32, stride int, flips []Flip)
+	addRows    func(fields *[64]int32, rows *int32, stride int, flips []Flip, allFiring bool)
 }
 
 // Name returns the kernel's name, such as "avx2".

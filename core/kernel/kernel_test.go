@@ -253,14 +253,15 @@ func TestAddRows(t *testing.T) {
 		n, stride := 1+r.IntN(50), 64+r.IntN(9)
 		rows, got, flips := randomInts(r, n*stride, 1e6), randomInts(r, 80, 1e6), make([]Flip, r.IntN(99))
 		want := slices.Clone(got)
+		up := r.Uint64N(2)
 		for f := range flips {
-			neuron, firing := r.IntN(n), r.Uint64N(2)
+			neuron, firing := r.IntN(n), r.Uint64N(2)|up
 			flips[f] = NewFlip(uint32(neuron), firing)
 			for j := range 64 {
 				want[j] += (2*int32(firing) - 1) * rows[neuron*stride+j]
 			}
 		}
-		k.AddRows((*[64]int32)(got), rows, stride, n, flips)
+		k.AddRows((*[64]int32)(got), rows, stride, n, flips, up == 1)
 		same(t, got, want)
 	})
 }

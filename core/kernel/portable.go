@@ -151,7 +151,7 @@ func cascadeGo(fields []int32, state []uint64, on, off int32, rows *int32, strid
 	statuses := unsafe.Slice(status, limit)
 	for first := from &^ 63; first < limit; first += 64 {
 		moved, word, ahead := [64]int32(fields[first:]), &state[first/64], &unsafe.Slice(rows, first+1)[first]
-		addRowsGo(&moved, ahead, stride, flips)
+		addRowsGo(&moved, ahead, stride, flips, false)
 		for i := max(first, from); i < min(first+64, limit); i++ {
 			firing, threshold := *word>>(i%64)&1, off
 			if firing == 1 {
@@ -165,14 +165,14 @@ func cascadeGo(fields []int32, state []uint64, on, off int32, rows *int32, strid
 			}
 			*word ^= 1 << (i % 64)
 			flips = append(flips, NewFlip(uint32(i), firing^1))
-			addRowsGo(&moved, ahead, stride, flips[len(flips)-1:])
+			addRowsGo(&moved, ahead, stride, flips[len(flips)-1:], false)
 		}
 	}
 	return limit, len(flips)
 }
 
 // addRowsGo adds the row of each flip to +1, and takes that of each flip to -1.
-func addRowsGo(fields *[64]int32, rows *int32, stride int, flips []Flip) {
+func addRowsGo(fields *[64]int32, rows *int32, stride int, flips []Flip, _ bool) {
 	for _, flip := range flips {
 		sign, start := 2*int32(flip.Firing())-1, int(flip.Neuron())*stride
 		for j, weight := range (*[64]int32)(unsafe.Slice(rows, start+64)[start:]) {

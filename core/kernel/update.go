@@ -38,9 +38,10 @@ func (k *Kernel) Cascade(fields []int32, state []uint64, limits Limits, c *Coupl
 }
 
 // AddRows moves 64 fields by some flips, of neurons below n. A neuron's row is what its flip to +1 adds.
-func (k *Kernel) AddRows(fields *[64]int32, rows []int32, stride, n int, flips []Flip) {
+// It is faster if told that all are flips to +1.
+func (k *Kernel) AddRows(fields *[64]int32, rows []int32, stride, n int, flips []Flip, allFiring bool) {
 	_ = rows[(n-1)*stride+63]
 	if len(flips) > 0 {
-		k.addRows(fields, &rows[0], stride, flips)
+		k.addRows(fields, &rows[0], stride, flips, allFiring)
 	}
 }

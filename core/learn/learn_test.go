@@ -25,7 +25,7 @@ var (
 		Rule
 		digest string
 	}{
-		{"projection", Projection, "f88a870fa778c1e4"},
+		{"projection", Projection, "b1966dd68d28d58a"},
 		{"storkey", Storkey, "a658ad0f02c39130"},
 		{"margin", Margin, "cb563c0fbadc9852"},
 		{"robust", Robust, "02746b7ce71966e1"},

@@ -22,17 +22,18 @@ var Projection = Rule{
 			basis:   dense.New[float64](min(n, m), n),
 			work:    dense.New[float64](projectionBlock, n),
 			shares:  dense.New[float64](min(n, m), projectionBlock),
-			strip:   dense.New[float64](n, projectionStrip),
+			single:  dense.NewEngine[float32](k, threads),
+			rounded: dense.New[float32](min(n, m), n),
 			weights: make([]float32, n*n),
 		}
 	},
 	Bytes: func(n, m int) int64 {
 		return dense.Bytes[float64](min(n, m)+projectionBlock, n) + dense.Bytes[float64](min(n, m), projectionBlock) +
-			dense.Bytes[float64](n, projectionStrip) + 4*int64(n)*int64(n) + dense.EngineBytes + spareBytes
+			dense.Bytes[float32](min(n, m), n) + 4*int64(n)*int64(n) + 2*dense.EngineBytes + spareBytes
 	},
 	Terms: func(n, m int) float64 {
 		size, rank := float64(n), float64(min(n, m))
-		return dense.Terms[float64](size*rank*(float64(m)+size/2)) + 1000*size*size
+		return dense.Terms[float64](size*rank*(float64(m)+size/4)) + 1000*size*size
 	},
 }
 
@@ -47,9 +48,11 @@ const (
 
 type projection struct {
 	*dense.Engine[float64]
-	basis, work, shares, strip dense.Matrix[float64]
-	rank                       int
-	weights                    []float32
+	single              *dense.Engine[float32]
+	basis, work, shares dense.Matrix[float64]
+	rounded             dense.Matrix[float32] // the basis
+	rank                int
+	weights             []float32
 }
 
 func (l *projection) Learn(ctx context.Context, patterns *pattern.Set, _ random.Stream) (Result, error) {
@@ -104,19 +107,19 @@ func (l *projection) remove(x []float64, first int) float64 {
 	return l.Dot(x, x)
 }
 
-// square sets the weights to QᵀQ, by strips so that W is never held in float64.
+// square sets the weights to QᵀQ. Nothing cancels there, so float32 will do.
 func (l *projection) square(ctx context.Context) {
 	n := l.basis.Cols
+	for r := range l.rank {
+		row := l.rounded.Row(r)
+		for i, value := range l.basis.Row(r) {
+			row[i] = float32(value)
+		}
+	}
 	w := dense.Of(l.weights, n, n)
 	for j := 0; j < n && ctx.Err() == nil; j += projectionStrip {
-		strip := l.strip.Part(0, 0, n-j, min(projectionStrip, n-j))
-		l.Product(ctx, strip, l.basis.Part(0, j, l.rank, strip.Rows).T(), l.basis.Part(0, j, l.rank, strip.Cols))
-		for i := range strip.Rows {
-			row := w.Row(j + i)[j:]
-			for k, weight := range strip.Row(i) {
-				row[k] = float32(weight)
-			}
-		}
+		strip := w.Part(j, j, n-j, min(projectionStrip, n-j))
+		l.single.Product(ctx, strip, l.rounded.Part(0, j, l.rank, strip.Rows).T(), l.rounded.Part(0, j, l.rank, strip.Cols))
 	}
 	w.Mirror()
 }

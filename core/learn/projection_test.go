@@ -77,7 +77,7 @@ func TestProjectionMatchesSVD(t *testing.T) {
 			span := v.Slice(0, set.N, 0, svd.Rank(1e-10))
 			want.Mul(span, span.T())
 			for at, got := range learned(t, Projection, Options{}, set).Weights {
-				if want := want.At(at/set.N, at%set.N); math.Abs(float64(got)-want) > 1e-7*math.Abs(want)+1e-11 {
+				if want := want.At(at/set.N, at%set.N); math.Abs(float64(got)-want) > 1e-6*math.Abs(want)+1e-7 { // float32 sums; recall rounds to 2e-7
 					t.Fatalf("weight %d is %v, want %v", at, got, want)
 				}
 			}

@@ -27,7 +27,6 @@ const (
 	Targets             // the order in which probes go round the patterns
 	Noise               // the bits flipped, by probe
 	UpdateOrder         // the order of a shuffled step, by step
-	Training            // what a rule learns from
 	Heat                // thermal noise, by probe and step
 	Winners             // the order in which equal fields win
 )

@@ -86,7 +86,7 @@ func newMatrix(plan Plan, k *kernel.Kernel, threads *crew.Crew, learner learn.Le
 		m.ready[i].Store(kernel.RowReady)
 	}
 	for i := range m.probes {
-		m.probes[i] = track{fields: make([]int32, neurons), flips: make([]kernel.Flip, 0, 3*plan.N), seen: make([]int32, neurons/64)}
+		m.probes[i] = track{fields: make([]int32, neurons), flips: make([]kernel.Flip, 0, 3*plan.N), seen: make([]int32, neurons/64), panels: make([]int32, 0, neurons/64)}
 	}
 	return m
 }

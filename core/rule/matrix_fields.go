@@ -13,7 +13,11 @@ type track struct {
 	fields []int32
 	flips  []kernel.Flip
 	seen   []int32 // how many of the flips each word has
+	panels []int32 // where the flips that made the first state pass each panel of neurons
 }
+
+// panelNeurons have rows, for one word of fields, that fit the first cache.
+const panelNeurons = 96
 
 type matrixReader struct {
 	*matrix
@@ -29,16 +33,21 @@ func (r *matrixReader) Load(probe int, state pattern.Bits) {
 	copy(t.fields, r.blank)
 	clear(t.seen)
 	t.flips = t.flips[:0]
+	t.panels = t.panels[:0]
 	for neuron := range state.Firing() {
+		for neuron >= (len(t.panels)+1)*panelNeurons {
+			t.panels = append(t.panels, int32(len(t.flips)))
+		}
 		t.flips = append(t.flips, kernel.NewFlip(uint32(neuron), 1))
 	}
+	t.panels = append(t.panels, int32(len(t.flips)))
 }
 
 func (r *matrixReader) Observe(probe int, flips []kernel.Flip) {
 	t := &r.probes[probe]
 	if len(t.flips)+len(flips) > cap(t.flips) {
 		old := slices.Min(t.seen)
-		t.flips = slices.Delete(t.flips, 0, int(old))
+		t.flips, t.panels = slices.Delete(t.flips, 0, int(old)), t.panels[:0]
 		for w := range t.seen {
 			t.seen[w] -= old
 		}
@@ -73,10 +82,22 @@ func (r *matrixReader) Fields(first int, order []uint32, probes []int) [][]int32
 
 func (r *matrixReader) catchUp(first, end int, probes []int) {
 	for at := first; at < end; at += 64 {
+		add := func(t *track, upTo int32, allFiring bool) {
+			if seen := &t.seen[at/64]; upTo > *seen {
+				r.kernel.AddRows((*[64]int32)(t.fields[at:]), r.rows[at:], r.stride, r.N, t.flips[*seen:upTo], allFiring)
+				*seen = upTo
+			}
+		}
+		fresh := r.probes[probes[0]].seen[at/64] == 0 // as the rest mostly are, then
+		for panel := 0; fresh && panel*panelNeurons < r.N; panel++ {
+			for _, probe := range probes {
+				if t := &r.probes[probe]; panel < len(t.panels) {
+					add(t, t.panels[panel], true)
+				}
+			}
+		}
 		for _, probe := range probes {
-			t := &r.probes[probe]
-			r.kernel.AddRows((*[64]int32)(t.fields[at:]), r.rows[at:], r.stride, r.N, t.flips[t.seen[at/64]:])
-			t.seen[at/64] = int32(len(t.flips))
+			add(&r.probes[probe], int32(len(r.probes[probe].flips)), false)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 """Times the learned rules beside a NumPy/BLAS version, on one core, and prints a Markdown table.
 
 Both sides do the same job at n = 1,024: random patterns, a zero diagonal, 5% noise and sync recall.
+For covariance and willshaw the patterns are sparse, and the noise swaps a tenth of the firing neurons.
 A whole trial has 64 probes. Recall alone is the time that more probes add. Each side counts by its
 least CPU time in K runs; hopsweep's includes the start of its process.
 
@@ -32,6 +33,8 @@ TRAIN_NOISE = 0.05
 PROBES = 64
 MANY_PROBES = 8192
 MAX_STEPS = 1000
+ACTIVE, SWAPS = 51, 5
+SPARSE_THETAS = {"covariance": 0.45, "willshaw": 0.87}
 
 
 def projection(x: Matrix) -> Matrix:
@@ -121,27 +124,51 @@ def solve(x: Matrix, penalty: float) -> Matrix:
     return weights
 
 
+def covariance(x: Matrix) -> Matrix:
+    f = ACTIVE / N
+    centred = (x - np.float32(f)) / np.float32((N * f * (1 - f)) ** 0.5)
+    return centred.T @ centred
+
+
+def willshaw(x: Matrix) -> Matrix:
+    scaled = x / np.float32(ACTIVE**0.5)
+    weights: Matrix = scaled.T @ scaled
+    np.minimum(weights, np.float32(1 / ACTIVE), out=weights)
+    return weights
+
+
 RULES: dict[str, Callable[[Matrix], Matrix]] = {
     "projection": projection,
     "storkey": storkey,
+    "covariance": covariance,
+    "willshaw": willshaw,
     "margin": lambda x: solve(x, 0),
     "robust": lambda x: solve(x, len(x) * 4 * TRAIN_NOISE * (1 - TRAIN_NOISE) / (1 - 2 * TRAIN_NOISE) ** 2),
 }
 
 
-def failures(weights: Matrix, x: Matrix, probes: int, rng: np.random.Generator) -> int:
-    """Recalls in batches that fit the cache, and drops each probe at a fixed point or a 2-cycle."""
+def failures(weights: Matrix, x: Matrix, probes: int, theta: float, rng: np.random.Generator) -> int:
+    """Recalls in batches that fit the cache, and drops each probe at a fixed point or a 2-cycle.
+
+    With a threshold, states are sparse, and are 0 and 1.
+    """
     failed = 0
     for first in range(0, probes, 512):
         want = x[np.arange(first, min(first + 512, probes)) % len(x)]
         state = want.copy()
         for row in state:
-            row[rng.choice(N, round(NOISE * N), replace=False, shuffle=False)] *= -1
+            if theta:
+                firing, silent = np.flatnonzero(row), np.flatnonzero(row == 0)
+                row[firing[rng.choice(ACTIVE, SWAPS, replace=False, shuffle=False)]] = 0
+                row[silent[rng.choice(N - ACTIVE, SWAPS, replace=False, shuffle=False)]] = 1
+            else:
+                row[rng.choice(N, round(NOISE * N), replace=False, shuffle=False)] *= -1
         before, left = state, np.arange(len(state))
         for _ in range(MAX_STEPS):
-            after = (state @ weights > 0).astype(np.float32)
-            after *= 2
-            after -= 1
+            after = (state @ weights > theta).astype(np.float32)
+            if not theta:
+                after *= 2
+                after -= 1
             fixed, cycled = (after == state).all(axis=1), (after == before).all(axis=1)
             failed += int((cycled & ~fixed).sum() + (after[fixed] != want[left[fixed]]).any(axis=1).sum())
             moving = ~(fixed | cycled)
@@ -168,10 +195,16 @@ def run_numpy(job: Job) -> Timing:
     rng = np.random.default_rng(1)
     start, failed = time.process_time(), 0
     for _ in range(job.trials):
-        x = rng.integers(0, 2, (round(job.load * N), N), np.int8).astype(np.float32) * np.float32(2) - np.float32(1)
+        m, theta = round(job.load * N), SPARSE_THETAS.get(job.rule, 0)
+        if theta:
+            x = np.zeros((m, N), np.float32)
+            for row in x:
+                row[rng.choice(N, ACTIVE, replace=False, shuffle=False)] = 1
+        else:
+            x = rng.integers(0, 2, (m, N), np.int8).astype(np.float32) * np.float32(2) - np.float32(1)
         weights = RULES[job.rule](x)
         np.fill_diagonal(weights, 0)
-        failed += failures(weights, x, job.probes, rng)
+        failed += failures(weights, x, job.probes, theta, rng)
     return Timing((time.process_time() - start) / job.trials, failed / (job.trials * job.probes))
 
 
@@ -186,6 +219,8 @@ def time_numpy(job: Job) -> Timing:
 
 def time_hopsweep(binary: str, job: Job) -> Timing:
     values = job._asdict() | {"n": N, "noise": NOISE, "update": "sync", "threads": 1, "format": "csv"}
+    if job.rule in SPARSE_THETAS:
+        values |= {"activity": ACTIVE / N, "noise": 2 * SWAPS / N, "theta": SPARSE_THETAS[job.rule]}
     before = children_cpu_s()
     text = output(binary, "run", *(word for name, value in values.items() for word in ("--" + name, value)))
     return Timing((children_cpu_s() - before) / job.trials, float(next(csv.DictReader(text.splitlines()))["per"]))
@@ -215,7 +250,7 @@ def job(word: str) -> Job:
 
 
 JOBS = "projection,0.14,80 projection,0.4,40 storkey,0.14,60 storkey,0.25,40 margin,0.14,48 margin,0.5,12"
-JOBS += " robust,0.14,48 robust,0.5,12"
+JOBS += " robust,0.14,48 robust,0.5,12 covariance,0.25,80 willshaw,0.15,80"
 
 
 def main() -> None:

@@ -159,13 +159,28 @@ func (s isa) applyFlip(margins []vec, rows, rowBytes reg.Register, position, fir
 
 // addRows keeps a word of fields in registers.
 func (s isa) addRows() {
-	s.begin("addRows", "(fields *[64]int32, rows *int32, stride int, flips []Flip)")
+	s.begin("addRows", "(fields *[64]int32, rows *int32, stride int, flips []Flip, allFiring bool)")
 	fields, rows, rowBytes, flips := param64("fields"), param64("rows"), shifted(param64("stride"), 2), base("flips")
 	sums := make([]vec, wordBytes/s.width)
 	for i := range sums {
 		sums[i] = s.op(s.move, at(fields, i*s.width))
 	}
-	countDown("flip", length("flips"), 1, func() {
+	left, allFiring := length("flips"), Load(Param("allFiring"), GP8())
+	TESTB(allFiring, allFiring)
+	JZ(LabelRef("flip"))
+	countDown("firing", left, 1, func() {
+		row := GP64()
+		MOVL(at(flips, 0), row.As32())
+		SHRQ(U8(1), row)
+		IMULQ(rowBytes, row)
+		ADDQ(rows, row)
+		for i, sum := range sums {
+			VPADDD(at(row, i*s.width), sum, sum)
+		}
+		ADDQ(U8(4), flips)
+	})
+	JMP(LabelRef("done"))
+	countDown("flip", left, 1, func() {
 		position, silent := GP64(), GP64()
 		MOVL(at(flips, 0), position.As32())
 		ANDNL(copied(U32(1)).As32(), position.As32(), silent.As32())
@@ -173,6 +188,7 @@ func (s isa) addRows() {
 		s.applyFlip(sums, rows, rowBytes, position, silent) // which works on margins, the negative of fields
 		ADDQ(U8(4), flips)
 	})
+	Label("done")
 	for i, sum := range sums {
 		s.move(sum, at(fields, i*s.width))
 	}
