@@ -38,8 +38,7 @@ var Projection = Rule{
 }
 
 const (
-	projectionBlock = 48  // patterns taken at once
-	projectionStrip = 128 // columns of W computed at once
+	projectionBlock = 48 // patterns taken at once
 
 	// Shares of a pattern's squared length that lie outside the basis.
 	dependent = 1e-16    // less is rounding error
@@ -109,17 +108,10 @@ func (l *projection) remove(x []float64, first int) float64 {
 
 // square sets the weights to QᵀQ. Nothing cancels there, so float32 will do.
 func (l *projection) square(ctx context.Context) {
-	n := l.basis.Cols
-	for r := range l.rank {
-		row := l.rounded.Row(r)
-		for i, value := range l.basis.Row(r) {
-			row[i] = float32(value)
-		}
+	n, q := l.basis.Cols, l.rounded.Band(0, l.rank)
+	for r := range q.Rows {
+		convert(q.Row(r), l.basis.Row(r))
 	}
-	w := dense.Of(l.weights, n, n)
-	for j := 0; j < n && ctx.Err() == nil; j += projectionStrip {
-		strip := w.Part(j, j, n-j, min(projectionStrip, n-j))
-		l.single.Product(ctx, strip, l.rounded.Part(0, j, l.rank, strip.Rows).T(), l.rounded.Part(0, j, l.rank, strip.Cols))
-	}
-	w.Mirror()
+	clear(l.weights)
+	l.single.AddSymmetric(ctx, dense.Of(l.weights, n, n), q.T(), q)
 }

@@ -59,7 +59,7 @@ func cyclicCode(n, dimension, corrects int) code {
 	return code{dimension, 256 + int64(n-dimension)/2, func() trialEncoder {
 		generator := bchGenerator(n, dimension, corrects)
 		add := func(row Bits, first int, part uint64) { addProduct(row[first/64:], generator, part) }
-		weight := generator.Distance(make(Bits, len(generator)))
+		weight := generator.Count()
 		return encoder{add: add, terms: termsPerBit * int64(dimension) * int64(weight)}.everyTrial
 	}}
 }

@@ -62,10 +62,8 @@ func rowSource(stream random.Stream, p int) random.Source { return stream.Source
 func choose(stream random.Stream, count, m int) []uint64 {
 	mask, chosen := NewBits(count), make([]uint64, 0, m)
 	stream.Source(random.Members, 0).Subset(mask, count, m)
-	for w, word := range mask {
-		for ; word != 0; word &= word - 1 {
-			chosen = append(chosen, uint64(64*w+bits.TrailingZeros64(word)))
-		}
+	for member := range mask.Firing() {
+		chosen = append(chosen, uint64(member))
 	}
 	return chosen
 }

@@ -57,7 +57,7 @@ type sample struct {
 
 // newSample returns the sample of a count, to which a probe adds at most perProbe.
 func newSample(t *trial.Tally, c *trial.Count, perProbe uint64) sample {
-	all := product(t.Probes, perProbe)
+	all := trial.Product(t.Probes, perProbe)
 	trials, most := float64(t.Trials), float(all)/float64(t.Trials)
 	s := sample{
 		trials:  trials,
@@ -113,15 +113,10 @@ func (s sample) with(offset float64) beta {
 // scatter returns Squares - Sum²/trials. With Sum = q·trials + r, the terms that cancel are all integers.
 func scatter(c *trial.Count, trials uint64) float64 {
 	q, r := c.Sum/trials, c.Sum%trials
-	square := product(r, r)
+	square := trial.Product(r, r)
 	whole, part := bits.Div64(square.High, square.Low, trials)
-	rest := minus(minus(c.Squares, product(q, c.Sum)), product(q, r))
+	rest := minus(minus(c.Squares, trial.Product(q, c.Sum)), trial.Product(q, r))
 	return float(minus(rest, trial.Uint128{Low: whole})) - float64(part)/float64(trials)
-}
-
-func product(x, y uint64) trial.Uint128 {
-	high, low := bits.Mul64(x, y)
-	return trial.Uint128{High: high, Low: low}
 }
 
 func minus(x, y trial.Uint128) trial.Uint128 {

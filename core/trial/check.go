@@ -77,7 +77,7 @@ func (p *Point) checkLevels() (err error) {
 			err = fmt.Errorf("%s has %q, which is not a number", name, text)
 		}
 	}
-	if p.Diagonal != Zero && p.Diagonal != Keep {
+	if p.Diagonal.Numeric() {
 		check("diagonal", string(p.Diagonal))
 	}
 	if p.ThetaSchedule == "" {
@@ -93,7 +93,7 @@ func (p *Point) checkLevels() (err error) {
 func (p *Point) checkTogether(active int) error {
 	sparse := p.Family == pattern.SparseFamily
 	switch {
-	case p.Winners && (!sparse || p.Update != recall.Sync || p.Hot() || p.Diagonal != Zero && p.Diagonal != Keep):
+	case p.Winners && (!sparse || p.Update != recall.Sync || p.Hot() || p.Diagonal.Numeric()):
 		return errors.New("winners needs the family sparse, the update sync, no temperature, and a diagonal of zero or keep")
 	case p.NoiseModel == Swap && p.Flips%2 == 1:
 		return fmt.Errorf("flips is %d, and the noise model swap flips bits in pairs: the nearest is %d", p.Flips, p.Flips-1)

@@ -26,6 +26,9 @@ const (
 	Keep Diagonal = "keep" // as the rule sets it
 )
 
+// Numeric reports whether the diagonal is a decimal.
+func (d Diagonal) Numeric() bool { return d != Zero && d != Keep }
+
 // A NoiseModel is how a probe's flips are chosen.
 type NoiseModel string
 
@@ -139,7 +142,7 @@ func (p *Point) dynamics() recall.Dynamics {
 		Update: p.Update, KeepDiagonal: p.Diagonal == Keep, Thetas: []decimal.Decimal{p.Theta}, Tie: p.Tie, MaxSteps: p.MaxSteps,
 		Temperature: float(p.Temperature), Anneal: float(p.Anneal), Cooled: p.MaxSteps - p.AverageSteps + 1,
 	}
-	if p.Diagonal != Zero && p.Diagonal != Keep {
+	if p.Diagonal.Numeric() {
 		d.Self = decimal.RequireFromString(string(p.Diagonal))
 	}
 	if p.Winners {

@@ -103,5 +103,5 @@ func (c *Count) add(other Count) {
 
 // oneTrial returns the count of one trial with that many events, of the most that it can have.
 func oneTrial(events, most uint64) Count {
-	return Count{events, product(events, events), min(events, 1), events / most}
+	return Count{events, Product(events, events), min(events, 1), events / most}
 }

@@ -77,7 +77,7 @@ func addLearning(row *pb.Row, p *trial.Point, t *trial.Tally) {
 	}
 	row.MarginReached, row.LeastMargin = new(float64(t.Margins)*trial.MarginUnit/float64(t.Trials)), new(float64(t.LeastMargin)*trial.MarginUnit)
 	// The proof is for the weights alone.
-	if p.Theta.IsZero() && p.ThetaSchedule == "" && !p.Hot() && !p.Winners && (p.Diagonal == trial.Zero || p.Diagonal == trial.Keep) {
+	if p.Theta.IsZero() && p.ThetaSchedule == "" && !p.Hot() && !p.Winners && !p.Diagonal.Numeric() {
 		row.ProvableFlips = new(uint64(t.LeastCorrects))
 	}
 }

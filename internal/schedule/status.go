@@ -71,7 +71,7 @@ func (s *Scheduler) InFlight(name string) int { return s.jobs[name].inFlight }
 
 // Progress is how far a sweep has come.
 type Progress struct {
-	Running, Stopped bool
+	Running          bool
 	Points, Done     int
 	Failed, Disputed int
 	Problem          string  // of one such point
@@ -85,7 +85,7 @@ type Progress struct {
 // Progress returns that of a sweep that the scheduler has.
 func (s *Scheduler) Progress(name string) Progress {
 	j := s.jobs[name]
-	p := Progress{Running: s.Running(name), Stopped: j.Stopped, Points: len(j.rows), Share: 1}
+	p := Progress{Running: s.Running(name), Points: len(j.rows), Share: 1}
 	var spent, left float64
 	var roomiest *worker
 	if len(s.workers) > 0 {
