@@ -2,10 +2,7 @@ package coordinator
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -32,7 +29,7 @@ func (c *Coordinator) GetResults(_ context.Context, request *pb.GetResultsReques
 	if err != nil {
 		return nil, err
 	}
-	keep, err := newFilter(request.GetFilter())
+	keep, err := spec.NewFilter(request.GetFilter())
 	if err != nil {
 		return nil, status.Error(codes.InvalidArgument, "filter: "+err.Error())
 	}
@@ -43,11 +40,11 @@ func (c *Coordinator) GetResults(_ context.Context, request *pb.GetResultsReques
 		}
 		first, err := firstOfPage(sw.Points, request.GetPageToken())
 		for i := first; i < len(sw.Points) && err == nil && p.next == ""; i++ {
-			if !keep.point(&sw.Points[i]) {
+			if !keep.Point(&sw.Points[i]) {
 				continue
 			}
 			switch outcome := v.Outcome(sw.Name, i); {
-			case keep.done != nil && *keep.done != outcome.Done:
+			case !keep.Done(outcome.Done):
 			case len(p.points) == size:
 				p.next = pageToken(sw.Points, i)
 			default:
@@ -76,50 +73,4 @@ func firstOfPage(points []sweep.Point, token string) (int, error) {
 		return 0, status.Error(codes.InvalidArgument, "page_token is not from this sweep as it is now: start again without one")
 	}
 	return first, nil
-}
-
-type filter struct {
-	allowed map[*sweep.Parameter]map[string]bool
-	done    *bool
-}
-
-func newFilter(lists map[string]string) (filter, error) {
-	f, names := filter{allowed: map[*sweep.Parameter]map[string]bool{}}, []string{"done"}
-	for _, p := range sweep.Parameters {
-		names = append(names, p.Name)
-	}
-	for _, key := range slices.Sorted(maps.Keys(lists)) {
-		switch i := slices.Index(names, key); i {
-		case -1:
-			return f, fmt.Errorf("there is no key %.50q: %s", key, spec.Suggest(key, names))
-		case 0:
-			done, err := strconv.ParseBool(lists[key])
-			if f.done = &done; err != nil {
-				return f, errors.New("done must be true or false")
-			}
-		default:
-			p := &sweep.Parameters[i-1]
-			values, err := p.Values(lists[key])
-			if err != nil {
-				return f, err
-			}
-			if len(values) == 0 || slices.Contains(values, "all") {
-				return f, fmt.Errorf("%s needs a list of the values that rows show", key)
-			}
-			f.allowed[p] = map[string]bool{}
-			for _, value := range values {
-				f.allowed[p][value] = true
-			}
-		}
-	}
-	return f, nil
-}
-
-func (f filter) point(point *sweep.Point) bool {
-	for p, values := range f.allowed {
-		if !values[p.Format(point)] {
-			return false
-		}
-	}
-	return true
 }

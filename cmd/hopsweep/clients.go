@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"google.golang.org/protobuf/encoding/protojson"
@@ -33,18 +32,10 @@ func newResults() *cobra.Command {
 		Args: cobra.ExactArgs(1),
 	}
 	output := addOutputFlags(cmd)
-	filters := cmd.Flags().StringArray("filter", nil, "keep the rows whose parameter is in a list, as `KEY=LIST`; done=true also works")
+	filter := addFilterFlag(cmd)
 	return calling(cmd, credentials.Reader, func(c client.Client, args []string) error {
 		if err := output.Check(); err != nil {
 			return err
-		}
-		filter := map[string]string{}
-		for _, text := range *filters {
-			key, list, ok := strings.Cut(text, "=")
-			if key = strings.ReplaceAll(key, "-", "_"); !ok || filter[key] != "" {
-				return fmt.Errorf("--filter takes KEY=LIST, once for each key, such as load=0.1,0.2; not %q", text)
-			}
-			filter[key] = list
 		}
 		rows, err := c.Rows(cmd.Context(), args[0], filter)
 		if err != nil {

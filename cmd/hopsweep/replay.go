@@ -12,7 +12,8 @@ import (
 
 // pointFlags returns the model flags that a single trial depends on.
 func pointFlags() []string {
-	return slices.DeleteFunc(spec.Names(), func(name string) bool { return slices.Contains([]string{"trials", "min_failures", "precision"}, name) })
+	names := spec.Names()
+	return names[:slices.Index(names, "trials")]
 }
 
 func newReplay() *cobra.Command {

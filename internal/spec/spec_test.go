@@ -18,7 +18,7 @@ func TestTheMessagesMatchCore(t *testing.T) {
 			t.Errorf("column %d is %s, want %s", i, row.Get(i).Name(), p.Name)
 		}
 	}
-	if want = append(want, "patterns", "seed", "trials", "min_failures", "precision"); !slices.Equal(Names(), want) {
+	if want = append(want, "patterns", "seed", "trials", "min_failures", "precision", "search", "measure", "target"); !slices.Equal(Names(), want) {
 		t.Errorf("a spec has %v, want %v", Names(), want)
 	}
 }

@@ -32,7 +32,7 @@ type Sweep struct {
 	Note string `protobuf:"bytes,3,opt,name=note,proto3" json:"note,omitempty"`
 	// What it computes. ListSweeps leaves this out.
 	Spec *Spec `protobuf:"bytes,4,opt,name=spec,proto3" json:"spec,omitempty"`
-	// Its points.
+	// Its points, or the answers that a search is after.
 	Points uint32 `protobuf:"varint,5,opt,name=points,proto3" json:"points,omitempty"`
 	// Those that have all their trials.
 	PointsDone *uint32 `protobuf:"varint,6,opt,name=points_done,proto3,oneof" json:"points_done,omitempty"`
@@ -729,7 +729,9 @@ type GetResultsRequest struct {
 	// The most rows: 1000 if left out, and up to 5000.
 	PageSize uint32 `protobuf:"varint,3,opt,name=page_size,proto3" json:"page_size,omitempty"`
 	// The next_page_token of the page before.
-	PageToken     string `protobuf:"bytes,4,opt,name=page_token,proto3" json:"page_token,omitempty"`
+	PageToken string `protobuf:"bytes,4,opt,name=page_token,proto3" json:"page_token,omitempty"`
+	// For a search, gives the points that it has tried, in the place of its answers.
+	Points        bool `protobuf:"varint,5,opt,name=points,proto3" json:"points,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -790,6 +792,13 @@ func (x *GetResultsRequest) GetPageToken() string {
 		return x.PageToken
 	}
 	return ""
+}
+
+func (x *GetResultsRequest) GetPoints() bool {
+	if x != nil {
+		return x.Points
+	}
+	return false
 }
 
 // A page of rows, in the order of the grid.
@@ -952,9 +961,11 @@ type Worker struct {
 	// The shards that it holds.
 	Shards *uint32 `protobuf:"varint,9,opt,name=shards,proto3,oneof" json:"shards,omitempty"`
 	// Trials counted from it since it connected.
-	Trials        *uint64 `protobuf:"varint,10,opt,name=trials,proto3,oneof" json:"trials,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Trials *uint64 `protobuf:"varint,10,opt,name=trials,proto3,oneof" json:"trials,omitempty"`
+	// Its speed over about the last ten seconds. Trials of different points differ in work.
+	TrialsPerSecond *float64 `protobuf:"fixed64,11,opt,name=trials_per_second,proto3,oneof" json:"trials_per_second,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *Worker) Reset() {
@@ -1053,6 +1064,13 @@ func (x *Worker) GetShards() uint32 {
 func (x *Worker) GetTrials() uint64 {
 	if x != nil && x.Trials != nil {
 		return *x.Trials
+	}
+	return 0
+}
+
+func (x *Worker) GetTrialsPerSecond() float64 {
+	if x != nil && x.TrialsPerSecond != nil {
+		return *x.TrialsPerSecond
 	}
 	return 0
 }
@@ -1251,14 +1269,15 @@ const file_hopsweep_v1_service_proto_rawDesc = "" +
 	"\x05sweep\x18\x01 \x01(\v2\x12.hopsweep.v1.SweepR\x05sweep\"*\n" +
 	"\x12DeleteSweepRequest\x12\x14\n" +
 	"\x05sweep\x18\x01 \x01(\tR\x05sweep\"\x15\n" +
-	"\x13DeleteSweepResponse\"\xe6\x01\n" +
+	"\x13DeleteSweepResponse\"\xfe\x01\n" +
 	"\x11GetResultsRequest\x12\x14\n" +
 	"\x05sweep\x18\x01 \x01(\tR\x05sweep\x12B\n" +
 	"\x06filter\x18\x02 \x03(\v2*.hopsweep.v1.GetResultsRequest.FilterEntryR\x06filter\x12\x1c\n" +
 	"\tpage_size\x18\x03 \x01(\rR\tpage_size\x12\x1e\n" +
 	"\n" +
 	"page_token\x18\x04 \x01(\tR\n" +
-	"page_token\x1a9\n" +
+	"page_token\x12\x16\n" +
+	"\x06points\x18\x05 \x01(\bR\x06points\x1a9\n" +
 	"\vFilterEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"d\n" +
@@ -1267,7 +1286,7 @@ const file_hopsweep_v1_service_proto_rawDesc = "" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\x0fnext_page_token\"\x14\n" +
 	"\x12ListWorkersRequest\"D\n" +
 	"\x13ListWorkersResponse\x12-\n" +
-	"\aworkers\x18\x01 \x03(\v2\x13.hopsweep.v1.WorkerR\aworkers\"\x8c\x02\n" +
+	"\aworkers\x18\x01 \x03(\v2\x13.hopsweep.v1.WorkerR\aworkers\"\xd5\x02\n" +
 	"\x06Worker\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
 	"\x04host\x18\x02 \x01(\tR\x04host\x12\x14\n" +
@@ -1279,9 +1298,11 @@ const file_hopsweep_v1_service_proto_rawDesc = "" +
 	"\x06memory\x18\b \x01(\x04R\x06memory\x12\x1b\n" +
 	"\x06shards\x18\t \x01(\rH\x00R\x06shards\x88\x01\x01\x12\x1b\n" +
 	"\x06trials\x18\n" +
-	" \x01(\x04H\x01R\x06trials\x88\x01\x01B\t\n" +
+	" \x01(\x04H\x01R\x06trials\x88\x01\x01\x121\n" +
+	"\x11trials_per_second\x18\v \x01(\x01H\x02R\x11trials_per_second\x88\x01\x01B\t\n" +
 	"\a_shardsB\t\n" +
-	"\a_trials\",\n" +
+	"\a_trialsB\x14\n" +
+	"\x12_trials_per_second\",\n" +
 	"\bPatterns\x12\f\n" +
 	"\x01n\x18\x01 \x01(\rR\x01n\x12\x12\n" +
 	"\x04rows\x18\x02 \x01(\fR\x04rows\"J\n" +

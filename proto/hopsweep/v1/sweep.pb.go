@@ -83,12 +83,18 @@ type Spec struct {
 	PatternsDigest string `protobuf:"bytes,41,opt,name=patterns_digest,proto3" json:"patterns_digest,omitempty"`
 	// the seed of all random numbers (default 1)
 	Seed *uint64 `protobuf:"varint,42,opt,name=seed,proto3,oneof" json:"seed,omitempty"`
-	// trials per point; with a stopping rule, the most (default 100)
+	// trials per point; with a stopping rule or a search, the most (default 100; for a search, 1000 or more)
 	Trials *uint64 `protobuf:"varint,43,opt,name=trials,proto3,oneof" json:"trials,omitempty"`
 	// stop a point once this many probes have failed
 	MinFailures *uint64 `protobuf:"varint,44,opt,name=min_failures,proto3,oneof" json:"min_failures,omitempty"`
-	// stop a point once its pattern error rate is known to this share of itself, such as 0.1
-	Precision     *float64 `protobuf:"fixed64,45,opt,name=precision,proto3,oneof" json:"precision,omitempty"`
+	// stop once a pattern error rate, or a search's answer, is known to this share of itself (for a search, default 0.01)
+	Precision *float64 `protobuf:"fixed64,45,opt,name=precision,proto3,oneof" json:"precision,omitempty"`
+	// find where the error rate crosses the target: capacity along the load, or tolerance along the noise
+	Search string `protobuf:"bytes,46,opt,name=search,proto3" json:"search,omitempty"`
+	// the error rate of a search: per, ber, or bad_networks, which probes all patterns (default per)
+	Measure string `protobuf:"bytes,47,opt,name=measure,proto3" json:"measure,omitempty"`
+	// what that rate must stay under (default 0.5)
+	Target        *float64 `protobuf:"fixed64,48,opt,name=target,proto3,oneof" json:"target,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -340,8 +346,32 @@ func (x *Spec) GetPrecision() float64 {
 	return 0
 }
 
+func (x *Spec) GetSearch() string {
+	if x != nil {
+		return x.Search
+	}
+	return ""
+}
+
+func (x *Spec) GetMeasure() string {
+	if x != nil {
+		return x.Measure
+	}
+	return ""
+}
+
+func (x *Spec) GetTarget() float64 {
+	if x != nil && x.Target != nil {
+		return *x.Target
+	}
+	return 0
+}
+
 // One point of a sweep, and its results. The CSV's columns are these fields.
 // A point that has no trial yet has no rates and no means.
+//
+// A search has a row for each answer instead, with the fields from search to limit_inverse in the
+// place of those from probes_run to overlap_histogram. The answer is its load and m, or its noise and flips.
 type Row struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Where the patterns came from.
@@ -464,6 +494,42 @@ type Row struct {
 	FirstFailures string `protobuf:"bytes,80,opt,name=first_failures,proto3" json:"first_failures,omitempty"`
 	// Probes by final overlap, in 20 equal bins from -1 to 1. CSV leaves it out.
 	OverlapHistogram []uint64 `protobuf:"varint,81,rep,packed,name=overlap_histogram,proto3" json:"overlap_histogram,omitempty"`
+	// In the row of a search: capacity or tolerance.
+	Search string `protobuf:"bytes,100,opt,name=search,proto3" json:"search,omitempty"`
+	// The error rate that it looked at.
+	Measure string `protobuf:"bytes,101,opt,name=measure,proto3" json:"measure,omitempty"`
+	// What that rate had to stay under.
+	Target *float64 `protobuf:"fixed64,102,opt,name=target,proto3,oneof" json:"target,omitempty"`
+	// crosses, "crosses twice", "never crosses", "runs out", "starts above" or undecided. Only the first two have an answer.
+	Outcome string `protobuf:"bytes,103,opt,name=outcome,proto3" json:"outcome,omitempty"`
+	// The capacity's 95% interval starts at the largest load shown to be under the target, if there is one.
+	LoadLo *float64 `protobuf:"fixed64,104,opt,name=load_lo,proto3,oneof" json:"load_lo,omitempty"`
+	// It ends at the least load shown to be over it, if there is one.
+	LoadHi *float64 `protobuf:"fixed64,105,opt,name=load_hi,proto3,oneof" json:"load_hi,omitempty"`
+	// The start of the tolerance's interval, likewise.
+	NoiseLo *float64 `protobuf:"fixed64,106,opt,name=noise_lo,proto3,oneof" json:"noise_lo,omitempty"`
+	// Its end.
+	NoiseHi *float64 `protobuf:"fixed64,107,opt,name=noise_hi,proto3,oneof" json:"noise_hi,omitempty"`
+	// A larger load or noise at which the rate is under the target again, if one was found.
+	UnderAgain *float64 `protobuf:"fixed64,108,opt,name=under_again,proto3,oneof" json:"under_again,omitempty"`
+	// Whether the limit on trials kept the interval wider than the precision asks.
+	Capped *bool `protobuf:"varint,109,opt,name=capped,proto3,oneof" json:"capped,omitempty"`
+	// The capacity at infinite n, by fitting limit + c / sqrt(n) to the rows that differ from this only in n.
+	Limit *float64 `protobuf:"fixed64,110,opt,name=limit,proto3,oneof" json:"limit,omitempty"`
+	// The lower end of its interval, which is statistical only.
+	LimitLo *float64 `protobuf:"fixed64,111,opt,name=limit_lo,proto3,oneof" json:"limit_lo,omitempty"`
+	// The upper end.
+	LimitHi *float64 `protobuf:"fixed64,112,opt,name=limit_hi,proto3,oneof" json:"limit_hi,omitempty"`
+	// The limit of a fit by the cube root of n.
+	LimitCubeRoot *float64 `protobuf:"fixed64,113,opt,name=limit_cube_root,proto3,oneof" json:"limit_cube_root,omitempty"`
+	// The limit of a fit by n itself.
+	LimitInverse *float64 `protobuf:"fixed64,114,opt,name=limit_inverse,proto3,oneof" json:"limit_inverse,omitempty"`
+	// What a theory predicts, where its assumptions hold.
+	Theory *float64 `protobuf:"fixed64,82,opt,name=theory,proto3,oneof" json:"theory,omitempty"`
+	// The column that it predicts.
+	TheoryOf string `protobuf:"bytes,83,opt,name=theory_of,proto3" json:"theory_of,omitempty"`
+	// Which theory it is.
+	TheoryName string `protobuf:"bytes,84,opt,name=theory_name,proto3" json:"theory_name,omitempty"`
 	// Whether the point has all the trials that it wants.
 	Done *bool `protobuf:"varint,90,opt,name=done,proto3,oneof" json:"done,omitempty"`
 	// Changes whenever the counts for a seed do.
@@ -924,6 +990,132 @@ func (x *Row) GetOverlapHistogram() []uint64 {
 	return nil
 }
 
+func (x *Row) GetSearch() string {
+	if x != nil {
+		return x.Search
+	}
+	return ""
+}
+
+func (x *Row) GetMeasure() string {
+	if x != nil {
+		return x.Measure
+	}
+	return ""
+}
+
+func (x *Row) GetTarget() float64 {
+	if x != nil && x.Target != nil {
+		return *x.Target
+	}
+	return 0
+}
+
+func (x *Row) GetOutcome() string {
+	if x != nil {
+		return x.Outcome
+	}
+	return ""
+}
+
+func (x *Row) GetLoadLo() float64 {
+	if x != nil && x.LoadLo != nil {
+		return *x.LoadLo
+	}
+	return 0
+}
+
+func (x *Row) GetLoadHi() float64 {
+	if x != nil && x.LoadHi != nil {
+		return *x.LoadHi
+	}
+	return 0
+}
+
+func (x *Row) GetNoiseLo() float64 {
+	if x != nil && x.NoiseLo != nil {
+		return *x.NoiseLo
+	}
+	return 0
+}
+
+func (x *Row) GetNoiseHi() float64 {
+	if x != nil && x.NoiseHi != nil {
+		return *x.NoiseHi
+	}
+	return 0
+}
+
+func (x *Row) GetUnderAgain() float64 {
+	if x != nil && x.UnderAgain != nil {
+		return *x.UnderAgain
+	}
+	return 0
+}
+
+func (x *Row) GetCapped() bool {
+	if x != nil && x.Capped != nil {
+		return *x.Capped
+	}
+	return false
+}
+
+func (x *Row) GetLimit() float64 {
+	if x != nil && x.Limit != nil {
+		return *x.Limit
+	}
+	return 0
+}
+
+func (x *Row) GetLimitLo() float64 {
+	if x != nil && x.LimitLo != nil {
+		return *x.LimitLo
+	}
+	return 0
+}
+
+func (x *Row) GetLimitHi() float64 {
+	if x != nil && x.LimitHi != nil {
+		return *x.LimitHi
+	}
+	return 0
+}
+
+func (x *Row) GetLimitCubeRoot() float64 {
+	if x != nil && x.LimitCubeRoot != nil {
+		return *x.LimitCubeRoot
+	}
+	return 0
+}
+
+func (x *Row) GetLimitInverse() float64 {
+	if x != nil && x.LimitInverse != nil {
+		return *x.LimitInverse
+	}
+	return 0
+}
+
+func (x *Row) GetTheory() float64 {
+	if x != nil && x.Theory != nil {
+		return *x.Theory
+	}
+	return 0
+}
+
+func (x *Row) GetTheoryOf() string {
+	if x != nil {
+		return x.TheoryOf
+	}
+	return ""
+}
+
+func (x *Row) GetTheoryName() string {
+	if x != nil {
+		return x.TheoryName
+	}
+	return ""
+}
+
 func (x *Row) GetDone() bool {
 	if x != nil && x.Done != nil {
 		return *x.Done
@@ -949,7 +1141,7 @@ var File_hopsweep_v1_sweep_proto protoreflect.FileDescriptor
 
 const file_hopsweep_v1_sweep_proto_rawDesc = "" +
 	"\n" +
-	"\x17hopsweep/v1/sweep.proto\x12\vhopsweep.v1\"\x83\a\n" +
+	"\x17hopsweep/v1/sweep.proto\x12\vhopsweep.v1\"\xdd\a\n" +
 	"\x04Spec\x12\x16\n" +
 	"\x06family\x18\x01 \x01(\tR\x06family\x12\x12\n" +
 	"\x04code\x18\x10 \x01(\tR\x04code\x12\f\n" +
@@ -982,12 +1174,16 @@ const file_hopsweep_v1_sweep_proto_rawDesc = "" +
 	"\x04seed\x18* \x01(\x04H\x00R\x04seed\x88\x01\x01\x12\x1b\n" +
 	"\x06trials\x18+ \x01(\x04H\x01R\x06trials\x88\x01\x01\x12'\n" +
 	"\fmin_failures\x18, \x01(\x04H\x02R\fmin_failures\x88\x01\x01\x12!\n" +
-	"\tprecision\x18- \x01(\x01H\x03R\tprecision\x88\x01\x01B\a\n" +
+	"\tprecision\x18- \x01(\x01H\x03R\tprecision\x88\x01\x01\x12\x16\n" +
+	"\x06search\x18. \x01(\tR\x06search\x12\x18\n" +
+	"\ameasure\x18/ \x01(\tR\ameasure\x12\x1b\n" +
+	"\x06target\x180 \x01(\x01H\x04R\x06target\x88\x01\x01B\a\n" +
 	"\x05_seedB\t\n" +
 	"\a_trialsB\x0f\n" +
 	"\r_min_failuresB\f\n" +
 	"\n" +
-	"_precision\"\xb1\x14\n" +
+	"_precisionB\t\n" +
+	"\a_target\"\x9f\x1a\n" +
 	"\x03Row\x12\x16\n" +
 	"\x06family\x18\x01 \x01(\tR\x06family\x12\x12\n" +
 	"\x04code\x18\x10 \x01(\tR\x04code\x12\f\n" +
@@ -1058,8 +1254,26 @@ const file_hopsweep_v1_sweep_proto_rawDesc = "" +
 	"\fleast_margin\x18N \x01(\x01H(R\fleast_margin\x88\x01\x01\x12+\n" +
 	"\x0eprovable_flips\x18O \x01(\x04H)R\x0eprovable_flips\x88\x01\x01\x12&\n" +
 	"\x0efirst_failures\x18P \x01(\tR\x0efirst_failures\x12,\n" +
-	"\x11overlap_histogram\x18Q \x03(\x04R\x11overlap_histogram\x12\x17\n" +
-	"\x04done\x18Z \x01(\bH*R\x04done\x88\x01\x01\x12$\n" +
+	"\x11overlap_histogram\x18Q \x03(\x04R\x11overlap_histogram\x12\x16\n" +
+	"\x06search\x18d \x01(\tR\x06search\x12\x18\n" +
+	"\ameasure\x18e \x01(\tR\ameasure\x12\x1b\n" +
+	"\x06target\x18f \x01(\x01H*R\x06target\x88\x01\x01\x12\x18\n" +
+	"\aoutcome\x18g \x01(\tR\aoutcome\x12\x1d\n" +
+	"\aload_lo\x18h \x01(\x01H+R\aload_lo\x88\x01\x01\x12\x1d\n" +
+	"\aload_hi\x18i \x01(\x01H,R\aload_hi\x88\x01\x01\x12\x1f\n" +
+	"\bnoise_lo\x18j \x01(\x01H-R\bnoise_lo\x88\x01\x01\x12\x1f\n" +
+	"\bnoise_hi\x18k \x01(\x01H.R\bnoise_hi\x88\x01\x01\x12%\n" +
+	"\vunder_again\x18l \x01(\x01H/R\vunder_again\x88\x01\x01\x12\x1b\n" +
+	"\x06capped\x18m \x01(\bH0R\x06capped\x88\x01\x01\x12\x19\n" +
+	"\x05limit\x18n \x01(\x01H1R\x05limit\x88\x01\x01\x12\x1f\n" +
+	"\blimit_lo\x18o \x01(\x01H2R\blimit_lo\x88\x01\x01\x12\x1f\n" +
+	"\blimit_hi\x18p \x01(\x01H3R\blimit_hi\x88\x01\x01\x12-\n" +
+	"\x0flimit_cube_root\x18q \x01(\x01H4R\x0flimit_cube_root\x88\x01\x01\x12)\n" +
+	"\rlimit_inverse\x18r \x01(\x01H5R\rlimit_inverse\x88\x01\x01\x12\x1b\n" +
+	"\x06theory\x18R \x01(\x01H6R\x06theory\x88\x01\x01\x12\x1c\n" +
+	"\ttheory_of\x18S \x01(\tR\ttheory_of\x12 \n" +
+	"\vtheory_name\x18T \x01(\tR\vtheory_name\x12\x17\n" +
+	"\x04done\x18Z \x01(\bH7R\x04done\x88\x01\x01\x12$\n" +
 	"\rmodel_version\x18[ \x01(\rR\rmodel_version\x12\x18\n" +
 	"\aproblem\x18\\ \x01(\tR\aproblemB\v\n" +
 	"\t_activityB\t\n" +
@@ -1108,7 +1322,22 @@ const file_hopsweep_v1_sweep_proto_rawDesc = "" +
 	"\b_gave_upB\x11\n" +
 	"\x0f_margin_reachedB\x0f\n" +
 	"\r_least_marginB\x11\n" +
-	"\x0f_provable_flipsB\a\n" +
+	"\x0f_provable_flipsB\t\n" +
+	"\a_targetB\n" +
+	"\n" +
+	"\b_load_loB\n" +
+	"\n" +
+	"\b_load_hiB\v\n" +
+	"\t_noise_loB\v\n" +
+	"\t_noise_hiB\x0e\n" +
+	"\f_under_againB\t\n" +
+	"\a_cappedB\b\n" +
+	"\x06_limitB\v\n" +
+	"\t_limit_loB\v\n" +
+	"\t_limit_hiB\x12\n" +
+	"\x10_limit_cube_rootB\x10\n" +
+	"\x0e_limit_inverseB\t\n" +
+	"\a_theoryB\a\n" +
 	"\x05_doneB;Z9github.com/hopsweep/hopsweep/proto/hopsweep/v1;hopsweepv1b\x06proto3"
 
 var (

@@ -1,0 +1,85 @@
+package spec
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/hopsweep/hopsweep/core/sweep"
+	pb "github.com/hopsweep/hopsweep/proto/hopsweep/v1"
+)
+
+// A Filter keeps the results whose parameters are in some lists.
+type Filter struct {
+	allowed map[*sweep.Parameter]map[string]bool
+	done    *bool
+}
+
+// NewFilter takes a list for each of some parameters, and true or false for "done".
+func NewFilter(lists map[string]string) (Filter, error) {
+	f, names := Filter{allowed: map[*sweep.Parameter]map[string]bool{}}, []string{"done"}
+	for _, p := range sweep.Parameters {
+		names = append(names, p.Name)
+	}
+	for _, key := range slices.Sorted(maps.Keys(lists)) {
+		switch i := slices.Index(names, key); i {
+		case -1:
+			return f, fmt.Errorf("there is no key %.50q: %s", key, Suggest(key, names))
+		case 0:
+			done, err := strconv.ParseBool(lists[key])
+			if f.done = &done; err != nil {
+				return f, errors.New("done must be true or false")
+			}
+		default:
+			p := &sweep.Parameters[i-1]
+			values, err := p.Values(lists[key])
+			if err != nil {
+				return f, err
+			}
+			if len(values) == 0 || slices.Contains(values, "all") {
+				return f, fmt.Errorf("%s needs a list of the values that rows show", key)
+			}
+			f.allowed[p] = map[string]bool{}
+			for _, value := range values {
+				f.allowed[p][value] = true
+			}
+		}
+	}
+	return f, nil
+}
+
+func (f Filter) keeps(text func(*sweep.Parameter) string) bool {
+	for p, values := range f.allowed {
+		if !values[text(p)] {
+			return false
+		}
+	}
+	return true
+}
+
+// Point reports whether a point's parameters pass.
+func (f Filter) Point(point *sweep.Point) bool {
+	return f.keeps(func(p *sweep.Parameter) string { return p.Format(point) })
+}
+
+// Done reports whether results that are done, or that are not, pass.
+func (f Filter) Done(done bool) bool { return f.done == nil || *f.done == done }
+
+// Row reports whether a row passes.
+func (f Filter) Row(row *pb.Row) bool {
+	message := row.ProtoReflect()
+	return f.Done(row.GetDone()) && f.keeps(func(p *sweep.Parameter) string {
+		switch column := message.Descriptor().Fields().ByName(protoreflect.Name(p.Name)); {
+		case !message.Has(column):
+			return ""
+		case column.Kind() == protoreflect.DoubleKind:
+			return strconv.FormatFloat(message.Get(column).Float(), 'f', -1, 64)
+		default:
+			return message.Get(column).String()
+		}
+	})
+}
