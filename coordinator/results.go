@@ -3,6 +3,7 @@ package coordinator
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -38,17 +39,21 @@ func (c *Coordinator) GetResults(_ context.Context, request *pb.GetResultsReques
 		if err != nil {
 			return p, err
 		}
-		first, err := firstOfPage(sw.Points, request.GetPageToken())
-		for i := first; i < len(sw.Points) && err == nil && p.next == ""; i++ {
-			if !keep.Point(&sw.Points[i]) {
+		if sw.Search != nil && !request.GetPoints() && slices.ContainsFunc(sweep.Searched(sw.Search.Kind), func(name string) bool { return request.GetFilter()[name] != "" }) {
+			return p, status.Error(codes.InvalidArgument, "filter: a search's rows cannot be chosen by what it finds: filter on its other parameters")
+		}
+		table := v.Table(sw.Name, request.GetPoints())
+		first, err := firstOfPage(table.Points, request.GetPageToken())
+		for i := first; i < len(table.Points) && err == nil && p.next == ""; i++ {
+			if !keep.Point(&table.Points[i]) {
 				continue
 			}
-			switch outcome := v.Outcome(sw.Name, i); {
+			switch outcome := table.Outcome(i); {
 			case !keep.Done(outcome.Done):
 			case len(p.points) == size:
-				p.next = pageToken(sw.Points, i)
+				p.next = pageToken(table.Points, i)
 			default:
-				p.points, p.outcomes = append(p.points, &sw.Points[i]), append(p.outcomes, outcome)
+				p.points, p.outcomes = append(p.points, &table.Points[i]), append(p.outcomes, outcome)
 			}
 		}
 		return p, err

@@ -88,10 +88,10 @@ func (c *Coordinator) fileOf(spec *pb.Spec) (*pattern.File, error) {
 
 // checkRoom refuses a sweep that passes the limits, or that would take results from the one that it replaces.
 func (c *Coordinator) checkRoom(sw *store.Sweep) error {
-	sweeps, points := 1, len(sw.Points)
+	sweeps, points := 1, weight(sw)
 	for name, other := range c.sweeps {
 		if name != sw.Name {
-			sweeps, points = sweeps+1, points+len(other.Points)
+			sweeps, points = sweeps+1, points+weight(other)
 		}
 	}
 	if sweeps > maxSweeps || points > maxPoints {
@@ -101,6 +101,9 @@ func (c *Coordinator) checkRoom(sw *store.Sweep) error {
 	old := c.sweeps[sw.Name]
 	if old == nil {
 		return nil
+	}
+	if !sw.Search.Continues(old.Search) {
+		return status.Errorf(codes.AlreadyExists, "the sweep %q exists, and asks another question: choose another name, or delete it first", sw.Name)
 	}
 	kept := map[trial.Key]bool{}
 	for i := range sw.Points {
@@ -112,6 +115,14 @@ func (c *Coordinator) checkRoom(sw *store.Sweep) error {
 		}
 	}
 	return nil
+}
+
+// weight counts a sweep's points, and for a search about those that it will ask for.
+func weight(sw *store.Sweep) int {
+	if sw.Search != nil {
+		return 100 * len(sw.Points)
+	}
+	return len(sw.Points)
 }
 
 // change stores a change to a sweep before anyone can see it. It returns the sweep, if there still is one.

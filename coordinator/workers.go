@@ -50,7 +50,7 @@ func (c *Coordinator) ListWorkers(context.Context, *pb.ListWorkersRequest) (*pb.
 			if now, ok := s.WorkerStatus(name); ok {
 				all[name] = &pb.Worker{
 					Name: name, Host: hello.GetHost(), State: workerState(now), Gossip: hello.GetGossip(), Kernel: hello.GetKernel(),
-					Threads: hello.GetThreads(), Memory: hello.GetMemory(), Shards: new(uint32(now.Shards)), Trials: &now.Trials,
+					Threads: hello.GetThreads(), Memory: hello.GetMemory(), Shards: new(uint32(now.Shards)), Trials: &now.Trials, TrialsPerSecond: &now.Speed,
 				}
 			}
 		}

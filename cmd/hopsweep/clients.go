@@ -32,12 +32,12 @@ func newResults() *cobra.Command {
 		Args: cobra.ExactArgs(1),
 	}
 	output := addOutputFlags(cmd)
-	filter := addFilterFlag(cmd)
+	filter, points := addFilterFlag(cmd), addPointsFlag(cmd)
 	return calling(cmd, credentials.Reader, func(c client.Client, args []string) error {
 		if err := output.Check(); err != nil {
 			return err
 		}
-		rows, err := c.Rows(cmd.Context(), args[0], filter)
+		rows, err := c.Rows(cmd.Context(), &pb.GetResultsRequest{Sweep: args[0], Filter: filter, Points: *points})
 		if err != nil {
 			return err
 		}

@@ -191,7 +191,7 @@ func TestRequestsPastTheLimits(t *testing.T) {
 	refused(t, err, codes.InvalidArgument, "page_size")
 	_, err = api.GetResults(t.Context(), &pb.GetResultsRequest{Sweep: "wide", PageToken: "-1"})
 	refused(t, err, codes.InvalidArgument, "page_token")
-	rows, err := api.Rows(t.Context(), "wide", map[string]string{"m": "1:100:10,2"})
+	rows, err := api.Rows(t.Context(), &pb.GetResultsRequest{Sweep: "wide", Filter: map[string]string{"m": "1:100:10,2"}})
 	if must(t, err); len(rows) != 11_000 {
 		t.Fatalf("the filter keeps %d rows", len(rows))
 	}

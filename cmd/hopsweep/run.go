@@ -8,7 +8,6 @@ import (
 	"io"
 	"math"
 	"path/filepath"
-	"slices"
 	"sync"
 	"time"
 
@@ -20,7 +19,6 @@ import (
 	"github.com/hopsweep/hopsweep/internal/schedule"
 	"github.com/hopsweep/hopsweep/internal/spec"
 	"github.com/hopsweep/hopsweep/internal/store"
-	pb "github.com/hopsweep/hopsweep/proto/hopsweep/v1"
 )
 
 const sweepHelp = `The flags from --family to --cycles take a list (0,0.05), and numbers take inclusive
@@ -35,43 +33,53 @@ func newRun() *cobra.Command {
 		Example: `  hopsweep run --family random,gold --n 1023 --load 0.1:0.6:0.1 --noise 0.1
   hopsweep run --n 256 --m 16 --flips 26 --trials 1e6 --precision 0.1 --out rare.csv
   hopsweep run --patterns letters.csv --noise 0:0.3:0.05 --probes all`,
-		Args: cobra.MaximumNArgs(1),
 	}
-	model, resources, output := addModelFlags(cmd, spec.Names()...), addMachineFlags(cmd, 75), addOutputFlags(cmd)
-	maxTime := cmd.Flags().Duration("max-time", 0, "stop after this long, such as 90s or 2h, and print what is finished")
-	dir := cmd.Flags().String("data", "", "keep results in this `directory`, and resume from those that it has")
-	perTrial := &report.Output{Format: "csv"}
-	cmd.Flags().StringVar(&perTrial.Path, "per-trial", "", "also write a CSV row for each trial to this `file`")
-	cmd.MarkFlagsMutuallyExclusive("data", "per-trial") // a store keeps only sums
-	dryRun := cmd.Flags().Bool("dry-run", false, "say how many points there are, and about what they cost from the start")
+	addRun(cmd, addModelFlags(cmd, spec.Names()...))
+	return cmd
+}
 
+// runFlags say how to run a sweep on this machine.
+type runFlags struct {
+	output, perTrial *report.Output
+	points           *bool
+	maxTime          time.Duration
+	dir              string
+	dryRun           bool
+}
+
+// addRun makes a command run the sweep of its model flags.
+func addRun(cmd *cobra.Command, model *modelFlags) {
+	resources := addMachineFlags(cmd, 75)
+	f := runFlags{output: addOutputFlags(cmd), points: addPointsFlag(cmd), perTrial: &report.Output{Format: "csv"}}
+	cmd.Flags().DurationVar(&f.maxTime, "max-time", 0, "stop after this long, such as 90s or 2h, and print what is finished")
+	cmd.Flags().StringVar(&f.dir, "data", "", "keep results in this `directory`, and resume from those that it has")
+	cmd.Flags().StringVar(&f.perTrial.Path, "per-trial", "", "also write a CSV row for each trial to this `file`")
+	cmd.MarkFlagsMutuallyExclusive("data", "per-trial") // a store keeps only sums
+	cmd.Flags().BoolVar(&f.dryRun, "dry-run", false, "say how many points there are, and about what they cost from the start")
+
+	cmd.Args = cobra.MaximumNArgs(1)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		machine, err := resources.machine()
 		if err != nil {
 			return err
 		}
-		if *maxTime < 0 {
-			return fmt.Errorf("max-time is %s, and must be above 0, such as 90s", *maxTime)
-		}
 		sw, err := model.sweep(cmd, args...)
 		if err != nil {
 			return err
 		}
-		if err := cmp.Or(output.Check(model.inputs...), perTrial.Check(model.inputs...), machine.Check(sw.Points...)); err != nil {
+		if err := cmp.Or(f.check(sw.Sweep), f.output.Check(model.inputs...), f.perTrial.Check(model.inputs...), machine.Check(sw.Points...)); err != nil {
 			return err
 		}
-		if perTrial.Path != "" {
-			if machine.Log = new(local.TrialLog); float64(len(sw.Points))*float64(sw.Stop.Trials) > local.MaxLogged || filepath.Clean(perTrial.Path) == filepath.Clean(output.Path) {
-				return fmt.Errorf("--per-trial needs a file of its own, and at most %d trials in all", local.MaxLogged)
-			}
+		if f.perTrial.Path != "" {
+			machine.Log = new(local.TrialLog)
 		}
-		if *dryRun {
+		if f.dryRun {
 			return printEstimate(cmd, machine, sw.Sweep)
 		}
-		if *dir == "" {
-			return run(cmd, machine, schedule.NewDriver(schedule.New(local.Config, schedule.Records{}, sw.Sweep), nil), sw.Sweep, output, perTrial, *maxTime)
+		if f.dir == "" {
+			return f.run(cmd, machine, schedule.NewDriver(schedule.New(local.Config, schedule.Records{}, sw.Sweep), nil), sw.Sweep)
 		}
-		s, err := store.Open(*dir)
+		s, err := store.Open(f.dir)
 		if err != nil {
 			return err
 		}
@@ -80,15 +88,27 @@ func newRun() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return errors.Join(run(cmd, machine, driver, sw.Sweep, output, perTrial, *maxTime), driver.Flush())
+		return errors.Join(f.run(cmd, machine, driver, sw.Sweep), driver.Flush())
 	}
-	return cmd
 }
 
-func run(cmd *cobra.Command, machine local.Machine, driver *schedule.Driver, sw schedule.Sweep, output, perTrial *report.Output, maxTime time.Duration) error {
+func (f *runFlags) check(sw schedule.Sweep) error {
+	logged := f.perTrial.Path != ""
+	switch {
+	case f.maxTime < 0:
+		return fmt.Errorf("max-time is %s, and must be above 0, such as 90s", f.maxTime)
+	case sw.Search != nil && (logged || f.dryRun):
+		return errors.New("a search chooses its points as it goes, so it has no --per-trial or --dry-run: --points lists them, and --max-time bounds it")
+	case logged && (float64(len(sw.Points))*float64(sw.Stop.Trials) > local.MaxLogged || filepath.Clean(f.perTrial.Path) == filepath.Clean(f.output.Path)):
+		return fmt.Errorf("--per-trial needs a file of its own, and at most %d trials in all", local.MaxLogged)
+	}
+	return nil
+}
+
+func (f *runFlags) run(cmd *cobra.Command, machine local.Machine, driver *schedule.Driver, sw schedule.Sweep) error {
 	signalled, stop := untilSignal(cmd.Context())
 	defer stop()
-	ctx, cancel := context.WithTimeout(signalled, cmp.Or(maxTime, math.MaxInt64))
+	ctx, cancel := context.WithTimeout(signalled, cmp.Or(f.maxTime, math.MaxInt64))
 	defer cancel()
 
 	var background sync.WaitGroup
@@ -100,31 +120,29 @@ func run(cmd *cobra.Command, machine local.Machine, driver *schedule.Driver, sw 
 			}
 		})
 	})
-	outcomes, err := machine.Run(ctx, driver, sw, hostname())
+	err := machine.Run(ctx, driver, sw.Name, hostname())
 	cancel()
 	background.Wait()
-	if err != nil {
-		return err
-	}
 
-	rows := func(yield func(*pb.Row) bool) {
-		for i := 0; i < len(outcomes) && yield(report.NewRow(&sw.Points[i], &outcomes[i])); {
-			i++
-		}
-	}
-	err = output.Write(cmd.OutOrStdout(), rows)
+	var table schedule.Table
+	var outcomes []schedule.Outcome
+	var progress schedule.Progress
+	driver.Do(func(s *schedule.Scheduler) {
+		table, progress = s.Table(sw.Name, *f.points), s.Progress(sw.Name)
+		outcomes = table.Outcomes()
+	})
+	rows := report.RowsOf(table.Points, outcomes)
+	err = errors.Join(err, f.output.Write(cmd.OutOrStdout(), rows))
 	if noteCap(cmd, sw.Stop, rows); machine.Log != nil {
-		err = errors.Join(err, perTrial.Save(cmd.OutOrStdout(), func(w io.Writer) error { return report.WriteTrials(w, machine.Log.Rows(sw, outcomes)) }))
+		err = errors.Join(err, f.perTrial.Save(cmd.OutOrStdout(), func(w io.Writer) error { return report.WriteTrials(w, machine.Log.Rows(sw, outcomes)) }))
 	}
-	left := slices.DeleteFunc(outcomes, func(o schedule.Outcome) bool { return o.Done })
-	if err != nil || len(left) == 0 {
+	summary := fmt.Sprintf("%d of %d points are not done", progress.Points-progress.Done, progress.Points)
+	switch {
+	case err != nil || progress.Done == progress.Points:
 		return err
-	}
-	summary := fmt.Sprintf("%d of %d points are not done", len(left), len(sw.Points))
-	if i := slices.IndexFunc(left, func(o schedule.Outcome) bool { return o.Problem != "" }); i >= 0 {
-		return fmt.Errorf("%s; one %s", summary, left[i].Problem)
-	}
-	if signalled.Err() != nil {
+	case progress.Problem != "":
+		return fmt.Errorf("%s; one %s", summary, progress.Problem)
+	case signalled.Err() != nil:
 		return fmt.Errorf("%w: %s", errInterrupted, summary)
 	}
 	notify(cmd, "Stopped at --max-time: %s.", summary)

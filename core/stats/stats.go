@@ -7,8 +7,8 @@
 // trial, that is the Clopper–Pearson interval. docs/intervals.md has the
 // formulas and the measured coverage.
 //
-// [Precise] decides which trials are reported, so all that it calls must round
-// alike on every CPU: float64(x*y) stops a product from fusing with a sum.
+// [Precise] and [Measure.Strict] decide which trials are reported, so all that they call
+// must round alike on every CPU: float64(x*y) stops a product from fusing with a sum.
 package stats
 
 import (
@@ -23,19 +23,19 @@ type Rate struct{ Value, Low, High float64 }
 
 // PatternErrors returns the share of probes that failed. The tally must hold a trial.
 func PatternErrors(t *trial.Tally) Rate {
-	return newSample(t, &t.Failures, 1).rate(beta.limit)
+	return PER.sample(t, 1).rate(beta.limit)
 }
 
 // BitErrors returns the share of bits that ended wrong, with n neurons. The tally must hold a trial.
 func BitErrors(t *trial.Tally, n int) Rate {
-	return newSample(t, &t.BitErrors, uint64(n)).rate(beta.limit)
+	return BER.sample(t, n).rate(beta.limit)
 }
 
 // Precise reports whether half the width of the interval of [PatternErrors] is
 // at most that share of the rate. It answers alike on every CPU, at the price of
 // saying no to some intervals that rest on few failures and are only just that narrow.
 func Precise(t *trial.Tally, share float64) bool {
-	r := newSample(t, &t.Failures, 1).rate(beta.outerLimit)
+	r := PER.sample(t, 1).rate(beta.outerLimit)
 	return (r.High-r.Low)/2 <= share*r.Value
 }
 

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"gonum.org/v1/gonum/mathext"
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/hopsweep/hopsweep/core/stats"
@@ -176,5 +177,23 @@ func BenchmarkPatternErrors(b *testing.B) {
 				stats.PatternErrors(tally)
 			}
 		})
+	}
+}
+
+func TestTheStrictIntervalOfBadNetworksHoldsClopperPearsons(t *testing.T) {
+	for _, trials := range []uint64{5, 10, 20, 100, 1000} {
+		for bad := range trials + 1 {
+			got := stats.BadNetworks.Strict(&trial.Tally{Trials: trials, Probes: 7 * trials, Failures: trial.Count{Some: bad}}, 1)
+			k, n, low, high := float64(bad), float64(trials), 0.0, 1.0
+			if bad > 0 {
+				low = mathext.InvRegIncBeta(k, n-k+1, 0.005)
+			}
+			if bad < trials {
+				high = mathext.InvRegIncBeta(k+1, n-k, 0.995)
+			}
+			if slack := 0.02 * (high - low); !(got.Low >= 0 && got.Low < low+slack && got.High > high-slack && got.High-got.Low < 1.15*(high-low)) {
+				t.Errorf("%d of %d give %v, want about [%v, %v]", bad, trials, got, low, high)
+			}
+		}
 	}
 }

@@ -1,5 +1,5 @@
 // Package sweep says which trials a sweep wants: a [Grid] gives its points, and
-// a [Stop] how many trials of each.
+// a [Stop] how many trials of each. A [Search] chooses both as tallies arrive.
 package sweep
 
 import (
@@ -44,8 +44,9 @@ type Grid struct {
 // A Point is a point of a grid. It remembers shares of n as they were typed; they are 0 where a count was.
 type Point struct {
 	trial.Point
-	Load      decimal.Decimal
-	autoTheta bool
+	Load        decimal.Decimal
+	autoTheta   bool
+	askedProbes int // a count, allProbes, or 0 for the default
 }
 
 // Grid returns the grid that has this point alone.

@@ -101,15 +101,17 @@ func count(name string, least, most int64, field func(*Grid) *string, at func(*P
 	}
 }
 
-// orAll lets a count be "all", for M.
+const allProbes = -1
+
+// orAll lets the probes be "all", for M.
 func orAll(parameter Parameter) Parameter {
 	set := parameter.set
 	parameter.words = []string{"all"}
 	parameter.set = func(p *Point, v value) {
-		if v.text == "all" {
-			v.number = decimal.NewFromInt(int64(p.M))
-		}
 		set(p, v)
+		if p.askedProbes = p.Probes; v.text == "all" {
+			p.askedProbes = allProbes
+		}
 	}
 	return parameter
 }
@@ -188,7 +190,7 @@ func (p *Parameter) parse(list string) (runs []run, err error) {
 
 // check looks at a range's first two numbers and its last, which settle the rest.
 func (p *Parameter) check(r run) error {
-	for _, number := range []decimal.Decimal{r.first, r.first.Add(r.step), r.first.Add(r.step.Mul(r.count.Sub(one)))} {
+	for _, number := range []decimal.Decimal{r.first, r.first.Add(r.step), r.last()} {
 		nearest, kind := decimal.Max(p.least, decimal.Min(number, p.most)), "from"
 		if p.whole {
 			nearest, kind = nearest.Round(0), "a whole number from"

@@ -3,6 +3,7 @@ package sweep
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/shopspring/decimal"
 
@@ -54,6 +55,10 @@ var Parameters = []Parameter{
 	word("cycles", func(g *Grid) *string { return &g.Cycles }, func(p *Point) *trial.Cycles { return &p.Cycles }),
 }
 
+func named(name string) *Parameter {
+	return &Parameters[slices.IndexFunc(Parameters, func(p Parameter) bool { return p.Name == name })]
+}
+
 func hasTheta(p *Point) bool { return !p.Winners && p.ThetaSchedule == "" }
 
 func familyDefaults(p *Point) {
@@ -88,8 +93,11 @@ func wholePairs(p *Point) {
 
 // finish sets the defaults that depend on later parameters, and checks the point.
 func (p *Point) finish() error {
-	if p.Probes == 0 {
+	switch p.askedProbes {
+	case 0:
 		p.Probes = trial.DefaultProbes(p.M)
+	case allProbes:
+		p.Probes = p.M
 	}
 	if p.AverageSteps == 0 && p.Hot() {
 		p.AverageSteps = (p.MaxSteps + 1) / 2

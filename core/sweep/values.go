@@ -33,6 +33,8 @@ type run struct {
 	count       decimal.Decimal
 }
 
+func (r run) last() decimal.Decimal { return r.first.Add(r.step.Mul(r.count.Sub(one))) }
+
 var one = decimal.NewFromInt(1)
 
 // parseRange reads FIRST:LAST:STEP. Without a step it is 1.

@@ -54,8 +54,8 @@ func (c Client) watch(ctx context.Context, name string, show func(*pb.Sweep)) (*
 }
 
 // Rows returns every page of a sweep's results.
-func (c Client) Rows(ctx context.Context, name string, filter map[string]string) (rows []*pb.Row, err error) {
-	for request := (&pb.GetResultsRequest{Sweep: name, Filter: filter, PageSize: 5000}); ; {
+func (c Client) Rows(ctx context.Context, request *pb.GetResultsRequest) (rows []*pb.Row, err error) {
+	for request.PageSize = 5000; ; {
 		page, err := c.GetResults(ctx, request)
 		if rows, request.PageToken = append(rows, page.GetRows()...), page.GetNextPageToken(); request.GetPageToken() == "" {
 			return rows, err
@@ -71,7 +71,7 @@ func (c Client) Await(ctx context.Context, name string, show func(*pb.Sweep)) (*
 			return nil, nil, err
 		}
 		// An audit may undo a sweep while its rows are being read.
-		rows, err := c.Rows(ctx, name, nil)
+		rows, err := c.Rows(ctx, &pb.GetResultsRequest{Sweep: name})
 		if err != nil || last.GetState() != pb.StateDone || !slices.ContainsFunc(rows, func(row *pb.Row) bool { return !row.GetDone() }) {
 			return last, rows, err
 		}

@@ -59,8 +59,8 @@ func (m Machine) Build(ctx context.Context, p *sweep.Point, index uint64) (*tria
 	return trial.NewRunner(trial.PlanFor(&p.Point), m.Kernel, threads).Build(ctx, &p.Point, index)
 }
 
-// Run works on one of the driver's sweeps until it is finished or ctx ends, and returns its outcomes.
-func (m Machine) Run(ctx context.Context, driver *schedule.Driver, sw schedule.Sweep, host string) ([]schedule.Outcome, error) {
+// Run works on one of the driver's sweeps until it is finished, ctx ends, or all that it wants is too large.
+func (m Machine) Run(ctx context.Context, driver *schedule.Driver, name, host string) error {
 	var seat schedule.Seat
 	seated := make(chan struct{})
 	pool := worker.NewPool(m.Kernel, m.Threads, func(result schedule.Result) {
@@ -80,24 +80,24 @@ func (m Machine) Run(ctx context.Context, driver *schedule.Driver, sw schedule.S
 		}
 	})
 	if close(seated); err != nil {
-		return nil, err
+		return err
 	}
 	defer seat.Leave()
 
-	if driver.Wait(ctx, func(s *schedule.Scheduler) bool { return !s.Running(sw.Name) }) != nil {
+	var unfit *trial.Point
+	if driver.Wait(ctx, func(s *schedule.Scheduler) bool { unfit = s.Unfit(name); return unfit != nil || !s.Running(name) }) != nil {
 		// Shards hand in their finished trials at once, unless they are in the middle of drawing a huge network.
 		grace, cancel := context.WithTimeout(context.Background(), Config.ShardTime)
 		defer cancel()
-		driver.Do(func(s *schedule.Scheduler) { s.Stop(sw.Name) })
-		_ = driver.Wait(grace, func(s *schedule.Scheduler) bool { return s.InFlight(sw.Name) == 0 })
+		driver.Do(func(s *schedule.Scheduler) { s.Stop(name) })
+		_ = driver.Wait(grace, func(s *schedule.Scheduler) bool { return s.InFlight(name) == 0 })
 	}
-	outcomes := make([]schedule.Outcome, len(sw.Points))
 	driver.Do(func(s *schedule.Scheduler) {
-		s.Stop(sw.Name)
-		for i := range outcomes {
-			outcomes[i] = s.Outcome(sw.Name, i)
-		}
+		s.Stop(name)
 		err = dismissal
 	})
-	return outcomes, err
+	if unfit != nil {
+		return fmt.Errorf("the search cannot go on: %w", m.Check(sweep.Point{Point: *unfit}))
+	}
+	return err
 }

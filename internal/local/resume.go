@@ -34,7 +34,9 @@ func Resume(s *store.Store, sw *store.Sweep) (*schedule.Driver, error) {
 
 func nameOf(sw *store.Sweep) string {
 	hash := sha256.New()
-	fmt.Fprint(hash, sw.Stop)
+	if fmt.Fprint(hash, sw.Stop); sw.Search != nil {
+		fmt.Fprint(hash, sw.Search.Goal, []string{sw.Spec.GetM(), sw.Spec.GetLoad(), sw.Spec.GetFlips(), sw.Spec.GetNoise(), sw.Spec.GetProbes(), sw.Spec.GetTheta()})
+	}
 	for i := range sw.Points {
 		key := sw.Points[i].Key()
 		hash.Write(key[:])

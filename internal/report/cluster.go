@@ -30,11 +30,12 @@ func WriteSweeps(w io.Writer, sweeps []*pb.Sweep) error {
 // WriteWorkers writes a table of workers.
 func WriteWorkers(w io.Writer, workers []*pb.Worker) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "worker\tstate\tgossip\tkernel\tthreads\tmemory\ttrials\tnote")
+	fmt.Fprintln(table, "worker\tstate\tgossip\tkernel\tthreads\tmemory\ttrials\ta second\tnote")
 	for _, worker := range workers {
-		details := "-\t-\t-\t-"
+		details := "-\t-\t-\t-\t-"
 		if worker.GetThreads() > 0 {
-			details = fmt.Sprintf("%s\t%d\t%s\t%d", Printable(worker.GetKernel()), worker.GetThreads(), humanize.Bytes(worker.GetMemory()), worker.GetTrials())
+			details = fmt.Sprintf("%s\t%d\t%s\t%d\t%.1f", Printable(worker.GetKernel()), worker.GetThreads(),
+				humanize.Bytes(worker.GetMemory()), worker.GetTrials(), worker.GetTrialsPerSecond())
 		}
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", Printable(worker.GetName()), worker.GetState(), cmp.Or(worker.GetGossip(), "-"), details, Printable(worker.GetNote()))
 	}

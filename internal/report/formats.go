@@ -21,7 +21,7 @@ var Formats = map[string]func(io.Writer, Rows) error{"table": writeTable, "csv":
 // The buffered writers here keep their first error for Flush.
 
 func writeCSV(w io.Writer, rows Rows) error {
-	fields := fieldsWhere(func(f protoreflect.FieldDescriptor) bool { return !f.IsList() })
+	fields := slices.DeleteFunc(fieldsOf(searchOf(rows)), protoreflect.FieldDescriptor.IsList)
 	out := csv.NewWriter(w)
 	_ = out.Write(header(nil, fields))
 	var cells []string
@@ -35,8 +35,9 @@ func writeCSV(w io.Writer, rows Rows) error {
 
 // WriteTrials writes CSV of single trials, each by its number, without the columns that mean nothing for one.
 func WriteTrials(w io.Writer, trials iter.Seq2[uint64, *pb.Row]) error {
-	fields := fieldsWhere(func(f protoreflect.FieldDescriptor) bool {
-		return !f.IsList() && !slices.Contains(strings.Fields("trials per_lo per_hi ber_lo ber_hi bad_networks first_failures done problem"), string(f.Name()))
+	left := strings.Fields("trials per_lo per_hi ber_lo ber_hi bad_networks first_failures theory theory_of theory_name done problem")
+	fields := slices.DeleteFunc(fieldsOf(""), func(f protoreflect.FieldDescriptor) bool {
+		return f.IsList() || slices.Contains(left, string(f.Name()))
 	})
 	out := csv.NewWriter(w)
 	_ = out.Write(header([]string{"trial"}, fields))
@@ -45,6 +46,25 @@ func WriteTrials(w io.Writer, trials iter.Seq2[uint64, *pb.Row]) error {
 	}
 	out.Flush()
 	return out.Error()
+}
+
+// searchOf returns the kind of search that some rows are the answers of, or "".
+func searchOf(rows Rows) string {
+	for row := range rows {
+		return row.GetSearch()
+	}
+	return ""
+}
+
+// fieldsOf returns the columns of a grid, or of a search.
+func fieldsOf(search string) []protoreflect.FieldDescriptor {
+	first, last := rowFields.ByName("search"), rowFields.ByName("limit_inverse")
+	if search != "" {
+		first, last = rowFields.ByName("probes_run"), rowFields.ByName("overlap_histogram")
+	}
+	return fieldsWhere(func(f protoreflect.FieldDescriptor) bool {
+		return f.Index() < first.Index() || f.Index() > last.Index()
+	})
 }
 
 func fieldsWhere(keep func(protoreflect.FieldDescriptor) bool) (fields []protoreflect.FieldDescriptor) {
@@ -85,11 +105,11 @@ func inert(text string) string {
 // writeJSON writes an array with a row on each line. Unlike protojson it gives counts as numbers, and every key in every row.
 func writeJSON(w io.Writer, rows Rows) error {
 	out, before := bufio.NewWriter(w), "\n"
-	line := []byte("[")
+	line, fields := []byte("["), fieldsOf(searchOf(rows))
 	for row := range rows {
 		line = append(line, before...)
-		for i, opening := 0, `{"`; i < rowFields.Len(); i, opening = i+1, `,"` {
-			f := rowFields.Get(i)
+		for i, opening := 0, `{"`; i < len(fields); i, opening = i+1, `,"` {
+			f := fields[i]
 			line = append(append(append(line, opening...), f.Name()...), `":`...)
 			switch text := cell(row.ProtoReflect(), f); {
 			case text == "":

@@ -13,6 +13,7 @@ import (
 	"github.com/hopsweep/hopsweep/core/rule"
 	"github.com/hopsweep/hopsweep/core/stats"
 	"github.com/hopsweep/hopsweep/core/sweep"
+	"github.com/hopsweep/hopsweep/core/theory"
 	"github.com/hopsweep/hopsweep/core/trial"
 	"github.com/hopsweep/hopsweep/internal/schedule"
 	pb "github.com/hopsweep/hopsweep/proto/hopsweep/v1"
@@ -23,14 +24,21 @@ type Rows = iter.Seq[*pb.Row]
 
 var rowFields = (*pb.Row)(nil).ProtoReflect().Descriptor().Fields()
 
-// NewRow returns the row of a point.
-func NewRow(p *sweep.Point, o *schedule.Outcome) *pb.Row {
-	t := o.Tally
-	row := &pb.Row{
-		Seed: new(p.Seed), Trials: &t.Trials, ProbesRun: &t.Probes, Failures: &t.Failures.Sum, BitErrors: &t.BitErrors.Sum,
-		BadNetworks: &t.Failures.Some, Cycled: &t.Cycled, Unsettled: &t.Unsettled,
-		Done: new(o.Done), ModelVersion: trial.ModelVersion, Problem: o.Problem,
+// RowsOf returns the rows of some points.
+func RowsOf(points []sweep.Point, outcomes []schedule.Outcome) Rows {
+	return func(yield func(*pb.Row) bool) {
+		for i := 0; i < len(outcomes) && yield(NewRow(&points[i], &outcomes[i])); {
+			i++
+		}
 	}
+}
+
+// NewRow returns the row of a point, or of a search's curve.
+func NewRow(p *sweep.Point, o *schedule.Outcome) *pb.Row {
+	if o.Answer != nil {
+		p = &o.Answer.Point
+	}
+	row := &pb.Row{Seed: new(p.Seed), Done: new(o.Done), ModelVersion: trial.ModelVersion, Problem: o.Problem}
 	message := row.ProtoReflect()
 	for i := range sweep.Parameters {
 		f := rowFields.ByName(protoreflect.Name(sweep.Parameters[i].Name))
@@ -41,15 +49,32 @@ func NewRow(p *sweep.Point, o *schedule.Outcome) *pb.Row {
 	if p.Patterns != nil {
 		row.Patterns, row.PatternsDigest = p.Patterns.Name, p.Patterns.Digest
 	}
-	if t.Trials > 0 {
-		per, ber := stats.PatternErrors(&t), stats.BitErrors(&t, p.N)
-		row.Per, row.PerLo, row.PerHi = &per.Value, &per.Low, &per.High
-		row.Ber, row.BerLo, row.BerHi = &ber.Value, &ber.Low, &ber.High
-		row.MeanSteps, row.MeanOverlap = new(float64(t.Steps)/float64(t.Probes)), new(p.MeanOverlap(t.BitErrors.Sum, t.Misses, float64(t.Probes)))
-		addEndings(row, &p.Point, &t)
-		addLearning(row, &p.Point, &t)
+	if o.Answer != nil {
+		addAnswer(row, o.Answer)
+	} else {
+		addTally(row, &p.Point, o.Tally)
 	}
 	return row
+}
+
+func addTally(row *pb.Row, p *trial.Point, t trial.Tally) {
+	row.Trials, row.ProbesRun, row.Failures, row.BitErrors = &t.Trials, &t.Probes, &t.Failures.Sum, &t.BitErrors.Sum
+	row.BadNetworks, row.Cycled, row.Unsettled = &t.Failures.Some, &t.Cycled, &t.Unsettled
+	if addTheory(row, theory.At(p)); t.Trials == 0 {
+		return
+	}
+	per, ber := stats.PatternErrors(&t), stats.BitErrors(&t, p.N)
+	row.Per, row.PerLo, row.PerHi = &per.Value, &per.Low, &per.High
+	row.Ber, row.BerLo, row.BerHi = &ber.Value, &ber.Low, &ber.High
+	row.MeanSteps, row.MeanOverlap = new(float64(t.Steps)/float64(t.Probes)), new(p.MeanOverlap(t.BitErrors.Sum, t.Misses, float64(t.Probes)))
+	addEndings(row, p, &t)
+	addLearning(row, p, &t)
+}
+
+func addTheory(row *pb.Row, p theory.Prediction) {
+	if p.Theory != "" {
+		row.Theory, row.TheoryOf, row.TheoryName = new(p.Value), p.Column, p.Theory
+	}
 }
 
 func addEndings(row *pb.Row, p *trial.Point, t *trial.Tally) {

@@ -12,6 +12,7 @@ import (
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
+	"github.com/hopsweep/hopsweep/core/theory"
 	pb "github.com/hopsweep/hopsweep/proto/hopsweep/v1"
 )
 
@@ -22,35 +23,68 @@ type column struct {
 	varies bool
 }
 
+// A result is a column that every row has a text in.
+type result struct {
+	heading string
+	text    func(*pb.Row) string
+}
+
+func resultOf(f protoreflect.FieldDescriptor) result {
+	return result{string(f.Name()), func(row *pb.Row) string { return brief(row, f) }}
+}
+
+// A layout is the results of a kind of sweep, and the columns that those make needless.
+type layout struct {
+	results []result
+	leaves  []protoreflect.Name
+}
+
 var (
-	modelResults = []protoreflect.Name{"average_overlap", "bits_per_synapse", "solved", "no_solution", "gave_up", "margin_reached"}
+	gridLayout = layout{results: []result{
+		{"pattern errors [95%]", func(row *pb.Row) string { return rate(row.Per, row.GetPerLo(), row.GetPerHi()) }},
+		{"bit errors [95%]", func(row *pb.Row) string { return rate(row.Ber, row.GetBerLo(), row.GetBerHi()) }},
+	}}
+	// modelResults are shown if any row has them.
+	modelResults = []protoreflect.Name{"average_overlap", "bits_per_synapse", "solved", "no_solution", "gave_up", "margin_reached", "theory"}
 	// goesWithoutSaying is left out above the table.
 	goesWithoutSaying = []string{"winners=false", "temperature=0", "anneal=0", "noise_model=exact", "done=true"}
 )
 
 func writeTable(w io.Writer, rows Rows) error {
-	columns, extras := describe(rows)
+	l := gridLayout
+	if kind := searchOf(rows); kind != "" {
+		l = answerLayout(kind)
+	}
+	columns, results := l.describe(rows)
 	if columns == nil {
 		return nil
 	}
 	out := bufio.NewWriter(w)
 	writeConstants(out, columns)
 	columns = slices.DeleteFunc(columns, func(c column) bool { return !c.varies })
-
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	for _, c := range columns {
-		fmt.Fprint(table, c.field.Name(), "\t")
+	for _, c := range slices.Backward(columns) {
+		results = slices.Insert(results, 0, resultOf(c.field))
 	}
-	fmt.Fprintln(table, strings.Join(header([]string{"pattern errors [95%]", "bit errors [95%]"}, extras), "\t"))
+
+	table, cells := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0), make([]string, len(results))
+	for i, r := range results {
+		cells[i] = r.heading
+	}
+	fmt.Fprintln(table, strings.Join(cells, "\t"))
+	var notes []string
 	for row := range rows {
-		for _, c := range columns {
-			fmt.Fprint(table, brief(row, c.field), "\t")
+		for i, r := range results {
+			cells[i] = r.text(row)
 		}
-		fmt.Fprintf(table, "%s\t%s", rate(row.Per, row.GetPerLo(), row.GetPerHi()), rate(row.Ber, row.GetBerLo(), row.GetBerHi()))
-		for _, f := range extras {
-			fmt.Fprint(table, "\t", brief(row, f))
+		fmt.Fprintln(table, strings.Join(cells, "\t")+remark(row))
+		for _, note := range []string{theoryNote(row), limitNote(row, columns)} {
+			if note != "" && !slices.Contains(notes, note) {
+				notes = append(notes, note)
+			}
 		}
-		fmt.Fprintln(table, remark(row))
+	}
+	for _, note := range notes {
+		fmt.Fprintf(table, "\n%s\n", note)
 	}
 	if err := table.Flush(); err != nil {
 		return err
@@ -59,12 +93,12 @@ func writeTable(w io.Writer, rows Rows) error {
 }
 
 // describe returns the columns that say what ran: the parameters, the trials and so on. With no rows there are none.
-// The extras are the results that only some models have.
-func describe(rows Rows) (columns []column, extras []protoreflect.FieldDescriptor) {
+// The results are the layout's, and those that only some models have.
+func (l layout) describe(rows Rows) (columns []column, results []result) {
 	shown := map[protoreflect.Name]bool{}
 	trials := rowFields.ByName("trials")
-	for i := range rowFields.Len() {
-		if f := rowFields.Get(i); f.Index() <= trials.Index() && f.Name() != "patterns_digest" || f.Name() == "done" || f.Name() == "model_version" {
+	for _, f := range fieldsWhere(func(f protoreflect.FieldDescriptor) bool { return !slices.Contains(l.leaves, f.Name()) }) {
+		if f.Index() <= trials.Index() && f.Name() != "patterns_digest" || f.Name() == "done" || f.Name() == "model_version" {
 			columns = append(columns, column{field: f})
 		}
 	}
@@ -81,12 +115,24 @@ func describe(rows Rows) (columns []column, extras []protoreflect.FieldDescripto
 		for _, name := range modelResults {
 			shown[name] = shown[name] || row.ProtoReflect().Has(rowFields.ByName(name))
 		}
+		shown["mean_overlap"] = shown["mean_overlap"] || row.GetTheoryOf() == "mean_overlap"
 		first = false
 	}
 	if first {
 		return nil, nil
 	}
-	return columns, fieldsWhere(func(f protoreflect.FieldDescriptor) bool { return shown[f.Name()] })
+	results = slices.Clone(l.results)
+	for _, f := range fieldsWhere(func(f protoreflect.FieldDescriptor) bool { return shown[f.Name()] }) {
+		results = append(results, resultOf(f))
+	}
+	return columns, results
+}
+
+func theoryNote(row *pb.Row) string {
+	if row.Theory == nil {
+		return ""
+	}
+	return fmt.Sprintf("The theory of %s is %s", row.GetTheoryOf(), theory.Describe(row.GetTheoryName()))
 }
 
 func writeConstants(w io.Writer, columns []column) {
@@ -130,13 +176,17 @@ func rate(value *float64, low, high float64) string {
 	if value == nil {
 		return "-"
 	}
+	return interval(*value, low, high)
+}
+
+func interval(value, low, high float64) string {
 	// Enough digits to tell the ends from the estimate, and a few failures from all.
 	digits := 3
 	text := func(x float64) string { return strconv.FormatFloat(x, 'g', digits, 64) }
-	for digits < 15 && (low < *value && text(low) == text(*value) || high > *value && text(high) == text(*value)) {
+	for digits < 15 && (low < value && text(low) == text(value) || high > value && text(high) == text(value)) {
 		digits++
 	}
-	return fmt.Sprintf("%s [%s, %s]", text(*value), text(low), text(high))
+	return fmt.Sprintf("%s [%s, %s]", text(value), text(low), text(high))
 }
 
 func remark(row *pb.Row) string {

@@ -119,7 +119,7 @@ func (s *Scheduler) cutAudits(w *worker, mayBeLong bool, chosen func(*audit) boo
 		if a.running || !a.openTo(w) || !chosen(a) || s.long(a.seconds) && !mayBeLong {
 			continue
 		}
-		if bytes := trial.PlanFor(a.point()).Bytes(w.Threads); bytes <= w.Memory-w.bytes {
+		if bytes := a.ledger.tasks[0].bytesWith(w.Threads); bytes <= w.Memory-w.bytes {
 			trials := trial.Range{Points: []*trial.Point{a.point()}, First: a.opinions[0].First, Count: a.opinions[0].Tally.Trials}
 			a.running = true
 			if sh.add(part{Range: trials, audit: a}, w.Host, bytes, a.seconds); sh.full(s.config.ShardTime.Seconds()) {
@@ -184,6 +184,10 @@ func (s *Scheduler) ban(host, reason string) {
 		})
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.jobs)) {
+		if j := s.jobs[name]; j.Search != nil { // the host may have led it astray
+			s.replace(j.Sweep)
+			continue
+		}
 		for _, t := range s.jobs[name].tasks {
 			t.judged, t.done = trial.Tally{}, false
 			s.review(t.main)

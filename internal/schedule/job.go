@@ -12,13 +12,15 @@ type Sweep struct {
 	Name    string
 	Points  []sweep.Point
 	Stop    sweep.Stop
-	Stopped bool // it keeps its results, and gets no more trials
+	Search  *sweep.Search // if it is one; the points are then its curves, and it needs no Stop
+	Stopped bool          // it keeps its results, and gets no more trials
 }
 
 type job struct {
 	Sweep
-	tasks    []*task           // one for each distinct point
-	rows     []*task           // that of each of the sweep's points
+	tasks    []*task
+	rows     []*task           // that of each point of a grid; equal points have one
+	curves   []*curve          // or the rows of a search
 	queue    []*bundle         // those that may have trials to hand out, in turn
 	tooLarge map[capacity]bool // for workers that none of the queue fits
 	late     []*shard
@@ -43,15 +45,25 @@ const (
 
 // Add starts a sweep, in the place of any of that name. Its points that had failed are tried again.
 func (s *Scheduler) Add(sw Sweep) {
-	j := &job{Sweep: sw, rows: make([]*task, len(sw.Points)), tooLarge: map[capacity]bool{}, pace: firstPace}
+	s.replace(sw)
+	s.offerAll()
+}
+
+func (s *Scheduler) replace(sw Sweep) {
+	j := &job{Sweep: sw, tooLarge: map[capacity]bool{}, pace: firstPace}
 	filling := map[string]*bundle{}
 	for i := range sw.Points {
+		if sw.Search != nil {
+			j.curves = append(j.curves, &curve{Bracket: sw.Search.NewBracket(i)})
+			s.advance(j, j.curves[i])
+			continue
+		}
 		point := &sw.Points[i].Point
 		main := s.ledger(LedgerID{Key: point.Key()})
 		if len(main.tasks) == 0 || main.tasks[len(main.tasks)-1].job != j {
-			s.addTask(&task{point: point, job: j, main: main, terms: trial.Terms(point)}, filling)
+			s.addTask(j, point, main, sw.Stop, filling)
 		}
-		j.rows[i] = main.tasks[len(main.tasks)-1]
+		j.rows = append(j.rows, main.tasks[len(main.tasks)-1])
 		j.rows[i].rows++
 	}
 	for _, t := range j.tasks {
@@ -59,23 +71,24 @@ func (s *Scheduler) Add(sw Sweep) {
 	}
 	s.Remove(sw.Name) // only now, so that shards which both want go on
 	s.jobs[sw.Name] = j
-	s.offerAll()
 }
 
-// addTask ties a task to its ledgers, and to the bundle that is filling for its networks.
-func (s *Scheduler) addTask(t *task, filling map[string]*bundle) {
-	if limit := t.job.Stop.Trials; t.main.straddling(limit) != nil {
-		t.head = s.ledger(LedgerID{t.main.id.Key, limit})
+// addTask ties a new task to its ledgers, and to the bundle that is filling for its networks.
+func (s *Scheduler) addTask(j *job, point *trial.Point, main *ledger, stop sweep.Stop, filling map[string]*bundle) *task {
+	t := &task{point: point, stop: stop, job: j, main: main, terms: trial.Terms(point)}
+	if main.straddling(stop.Trials) != nil {
+		t.head = s.ledger(LedgerID{main.id.Key, stop.Trials})
 	}
 	for _, l := range t.ledgers() {
 		l.tasks, l.suspects = append(l.tasks, t), nil
 	}
-	networks := t.point.Networks()
+	networks := point.Networks()
 	if t.bundle = filling[networks]; t.bundle == nil || !s.hasRoom(t.bundle, t) {
 		t.bundle = &bundle{}
 		filling[networks] = t.bundle
 	}
-	t.bundle.tasks, t.job.tasks = append(t.bundle.tasks, t), append(t.job.tasks, t)
+	t.bundle.tasks, j.tasks = append(t.bundle.tasks, t), append(j.tasks, t)
+	return t
 }
 
 // hasRoom keeps apart points so slow that sharing a network saves little, and would only delay their results.
@@ -112,17 +125,24 @@ func (s *Scheduler) Remove(name string) {
 	s.closeUnusedAudits()
 }
 
-// review brings the tasks of a ledger up to date with it.
+// review brings the tasks of a ledger up to date with it, and the searches that were waiting for them.
 func (s *Scheduler) review(l *ledger) {
 	for _, t := range l.tasks {
-		j := t.job
-		if t.judge(); t.open {
-			j.open--
+		wasDone := t.done
+		if s.update(t); t.curve != nil && t.done && !wasDone {
+			s.advance(t.job, t.curve)
 		}
-		if t.open = !t.done && t.failure() == nil; t.open {
-			j.open++
-			s.enqueue(j, t.bundle)
-		}
+	}
+}
+
+func (s *Scheduler) update(t *task) {
+	j := t.job
+	if t.judge(); t.open {
+		j.open--
+	}
+	if t.open = !t.done && t.failure() == nil; t.open {
+		j.open++
+		s.enqueue(j, t.bundle)
 	}
 }
 

@@ -115,7 +115,7 @@ func (l *ledger) release(first uint64) {
 func (l *ledger) cutAfter(trial uint64) uint64 {
 	cut := sweep.Checkpoint(trial)
 	for _, t := range l.tasks {
-		if limit := t.job.Stop.Trials; limit > trial {
+		if limit := t.stop.Trials; limit > trial {
 			cut = min(cut, limit)
 		}
 	}

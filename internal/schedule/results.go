@@ -106,7 +106,7 @@ func (s *Scheduler) record(w *worker, p *part, got *Part, audited bool) {
 			span := Span{p.First, w.Host, got.Tallies[i]}
 			if l.accepts(span.First, span.end()) {
 				l.insert(span, s.changes.Spans)
-				w.trials += span.Tally.Trials
+				w.trials, w.recentTrials = w.trials+span.Tally.Trials, w.recentTrials+float64(span.Tally.Trials)
 				if audited {
 					s.addAudit(l, []Span{span}, got.Elapsed.Seconds()/float64(len(p.ledgers)))
 				}

@@ -141,7 +141,7 @@ func TestAPoisonedPointFailsAlone(t *testing.T) {
 			sw := newSweep("s", "100 5,6 0:2", 200)
 			w.submit(sw)
 			w.settle()
-			if p := w.Progress("s"); p.Done != 5 || p.Failed != 1 || !strings.HasPrefix(w.Outcome("s", 1).Problem, "failed: ") {
+			if p := w.Progress("s"); p.Done != 5 || p.Failed != 1 || !strings.HasPrefix(w.Table("s", false).Outcome(1).Problem, "failed: ") {
 				t.Fatalf("%s on %d machines gives %+v", poison, machines, p)
 			}
 			w.poison = newWorld(t).poison
@@ -194,7 +194,7 @@ func TestAThirdHostSettlesADispute(t *testing.T) {
 	w.settle()
 	w.flush()
 	w.restart()
-	if o := w.Outcome("s", 0); o.Done || !strings.HasPrefix(o.Problem, "disputed: ") || w.Running("s") || len(w.Banned()) > 0 {
+	if o := w.Table("s", false).Outcome(0); o.Done || !strings.HasPrefix(o.Problem, "disputed: ") || w.Running("s") || len(w.Banned()) > 0 {
 		t.Fatalf("got %+v", o)
 	}
 	w.addMachine("third", 1, 10*time.Millisecond)
@@ -226,5 +226,21 @@ func TestAnImpossibleResultIsRefused(t *testing.T) {
 		if messages := s.TakeMessages(); len(messages) != 1 || !errors.Is(messages[0].Dismiss, ErrBadResult) || s.Progress("s").Trials != 0 {
 			t.Errorf("%s gives %+v", name, messages)
 		}
+	}
+}
+
+func TestAWorkersSpeedIsItsRecentOne(t *testing.T) {
+	w := newWorld(t)
+	m := w.addMachine("a", 1, 250*time.Millisecond)
+	w.submit(newSweep("s", "100 5 0", 1e9))
+	w.until(func() bool { return m.trials > 100 })
+	if status, _ := w.WorkerStatus(m.ID); status.Speed < 3.5 || status.Speed > 4.5 {
+		t.Errorf("4 trials a second show as %v", status.Speed)
+	}
+	w.remove("s")
+	idle := w.now
+	w.until(func() bool { return w.now.Sub(idle) > time.Minute })
+	if status, _ := w.WorkerStatus(m.ID); status.Speed > 0.05 {
+		t.Errorf("an idle minute shows as %v", status.Speed)
 	}
 }

@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"testing"
 	"time"
 
+	"github.com/hopsweep/hopsweep/core/stats"
 	"github.com/hopsweep/hopsweep/core/sweep"
 	"github.com/hopsweep/hopsweep/core/trial"
 )
@@ -49,6 +51,26 @@ func newSweep(name, grid string, trials uint64) Sweep {
 		panic(err)
 	}
 	return Sweep{Name: name, Points: points, Stop: sweep.Stop{Trials: trials}}
+}
+
+func newSearch(name, m string, trials uint64) Sweep {
+	goal := sweep.Goal{Criterion: sweep.Criterion{Kind: sweep.Tolerance, Measure: stats.PER, Target: 0.45}, Precision: 0.01, Trials: trials}
+	search, _, err := sweep.NewSearch(goal, sweep.Grid{N: "100", M: m, Flips: "0:9", Probes: "1"})
+	if err != nil {
+		panic(err)
+	}
+	return Sweep{Name: name, Points: search.Curves, Search: search}
+}
+
+// expectedAnswer is that of a curve, with no scheduler.
+func expectedAnswer(search *sweep.Search, curve int) sweep.Answer {
+	b := search.NewBracket(curve)
+	for wants := b.Wants(); len(wants) > 0; wants = b.Wants() {
+		for _, w := range wants {
+			b.Take(&w, new(counted(&w.Point.Point, 0, w.Trials, false)))
+		}
+	}
+	return b.Answer()
 }
 
 // A machine is a simulated worker.
@@ -276,8 +298,14 @@ func (w *world) checkDone(names ...string) {
 	w.t.Helper()
 	for _, name := range names {
 		sw := w.sweeps[name]
-		for i := range sw.Points {
-			if got, want := w.Outcome(name, i), (Outcome{Tally: expected(&sw.Points[i].Point, sw.Stop), Done: true}); got != want {
+		for i, got := range w.Table(name, false).Outcomes() {
+			want := Outcome{Done: true}
+			if sw.Search != nil {
+				want.Answer = new(expectedAnswer(sw.Search, i))
+			} else {
+				want.Tally = expected(&sw.Points[i].Point, sw.Stop)
+			}
+			if !reflect.DeepEqual(got, want) {
 				w.t.Fatalf("point %d of %s has %+v, want %+v", i, name, got, want)
 			}
 		}
@@ -286,9 +314,10 @@ func (w *world) checkDone(names ...string) {
 
 // checkPrefixes holds what unfinished points report against their first trials.
 func (w *world) checkPrefixes() {
-	for name, sw := range w.sweeps {
-		for i := range sw.Points {
-			if got := w.Outcome(name, i); got.Tally != counted(&sw.Points[i].Point, 0, got.Tally.Trials, false) || got.Problem != "" {
+	for name := range w.sweeps {
+		table := w.Table(name, true)
+		for i, got := range table.Outcomes() {
+			if got.Tally != counted(&table.Points[i].Point, 0, got.Tally.Trials, false) || got.Problem != "" {
 				w.t.Fatalf("point %d of %s has %+v on the way", i, name, got)
 			}
 		}
@@ -298,6 +327,9 @@ func (w *world) checkPrefixes() {
 func pick[T any](r *rand.Rand, values ...T) T { return values[r.IntN(len(values))] }
 
 func randomSweep(r *rand.Rand) Sweep {
+	if r.IntN(3) == 0 {
+		return newSearch(pick(r, "a", "b", "c"), pick(r, "5", "5,6"), 1+r.Uint64N(60))
+	}
 	sw := newSweep(pick(r, "a", "b", "c"), "100 "+pick(r, "5", "6", "5,6")+" "+pick(r, "0", "1,2", "0:3", "2"), 1+r.Uint64N(pick[uint64](r, 12, 150, 400)))
 	sw.Stop.MinFailures = pick[uint64](r, 0, 0, 20)
 	return sw

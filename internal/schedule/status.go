@@ -1,31 +1,56 @@
 package schedule
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
+	"github.com/hopsweep/hopsweep/core/sweep"
 	"github.com/hopsweep/hopsweep/core/trial"
 )
 
-// An Outcome is what a sweep reports for a point.
+// An Outcome is what a sweep reports in a row.
 type Outcome struct {
-	Tally   trial.Tally // of the first trials, with none missing
+	Tally   trial.Tally   // of a point's first trials, with none missing
+	Answer  *sweep.Answer // in its place, for a curve of a search
 	Done    bool
 	Problem string
 }
 
-// Outcome returns the outcome of a point of a sweep that the scheduler has.
-func (s *Scheduler) Outcome(name string, point int) Outcome {
-	t := s.jobs[name].rows[point]
-	o := Outcome{Tally: t.judged}
+// A Table is the rows of a sweep. Outcome may be called only until the scheduler's next event.
+type Table struct {
+	Points  []sweep.Point
+	Outcome func(row int) Outcome
+}
+
+// Table returns that of a sweep that the scheduler has. A search has its answers, or else the points that it has tried.
+func (s *Scheduler) Table(name string, tried bool) Table {
+	switch j := s.jobs[name]; {
+	case j.Search == nil:
+		return Table{j.Points, func(row int) Outcome { return j.rows[row].outcome() }}
+	case tried:
+		return j.tried()
+	default:
+		return Table{j.Points, j.answer}
+	}
+}
+
+// Outcomes returns that of every row.
+func (t Table) Outcomes() []Outcome {
+	outcomes := make([]Outcome, len(t.Points))
+	for row := range outcomes {
+		outcomes[row] = t.Outcome(row)
+	}
+	return outcomes
+}
+
+func (t *task) outcome() Outcome {
+	o := Outcome{Tally: t.judged, Problem: t.problem()}
 	if !t.done {
-		spans, _ := t.stored(t.job.Stop.Next(t.judged.Trials))
+		spans, _ := t.stored(t.stop.Next(t.judged.Trials))
 		addAll(&o.Tally, spans)
 	}
-	o.Problem = t.problem()
 	o.Done = t.done && o.Problem == ""
 	return o
 }
@@ -69,75 +94,32 @@ func (s *Scheduler) Running(name string) bool {
 // InFlight returns the number of a sweep's shards that workers hold.
 func (s *Scheduler) InFlight(name string) int { return s.jobs[name].inFlight }
 
-// Progress is how far a sweep has come.
-type Progress struct {
-	Running          bool
-	Points, Done     int
-	Failed, Disputed int
-	Problem          string  // of one such point
-	Trials           uint64  // stored, and wanted
-	Share            float64 // of the expected work that is done
-	SecondsLeft      float64 // expected; under a stopping rule, the most; 0 if unknown
-	Unfit            int     // points that no present worker has the memory for
-	UnfitBytes       int64   // what the largest of them needs
-}
-
-// Progress returns that of a sweep that the scheduler has.
-func (s *Scheduler) Progress(name string) Progress {
+// Unfit returns a point that keeps a sweep from going on, since no worker has the memory for it, or nil.
+func (s *Scheduler) Unfit(name string) *trial.Point {
 	j := s.jobs[name]
-	p := Progress{Running: s.Running(name), Points: len(j.rows), Share: 1}
-	var spent, left float64
-	var roomiest *worker
-	if len(s.workers) > 0 {
-		roomiest = slices.MaxFunc(s.workers, func(a, b *worker) int { return cmp.Compare(a.Memory, b.Memory) })
+	if j.inFlight > 0 || len(j.tooLarge) == 0 {
+		return nil
 	}
 	for _, t := range j.tasks {
-		stored := t.judged.Trials
-		switch {
-		case t.open:
-			stored = min(t.main.stored(stored), j.Stop.Trials-1)
-			left += t.seconds() * float64(j.Stop.Trials-stored)
-			if roomiest != nil && !roomiest.fitsTask(t) {
-				p.Unfit, p.UnfitBytes = p.Unfit+t.rows, max(p.UnfitBytes, t.bytesWith(roomiest.Threads))
-			}
-		case !t.done:
-			p.Failed, p.Problem = p.Failed+t.rows, t.problem()
-		case t.dispute() != nil:
-			p.Disputed, p.Problem = p.Disputed+t.rows, t.problem()
-		default:
-			p.Done += t.rows
+		if t.open && !slices.ContainsFunc(s.workers, func(w *worker) bool { return w.fitsTask(t) }) {
+			return t.point
 		}
-		p.Trials, spent = p.Trials+stored, spent+t.seconds()*float64(stored)
 	}
-	if left > 0 {
-		p.Share = spent / (spent + left)
-	}
-	if j.inFlight > 0 && spent > 0 && p.Running {
-		p.SecondsLeft = left / s.threadsFor(j)
-	}
-	return p
-}
-
-// threadsFor returns a sweep's share of all threads.
-func (s *Scheduler) threadsFor(j *job) float64 {
-	all := 0
-	for _, w := range s.workers {
-		all += len(w.shards)
-	}
-	return float64(s.threads*j.inFlight) / float64(all)
+	return nil
 }
 
 // A WorkerStatus is what a worker is doing.
 type WorkerStatus struct {
 	Shards   int
-	Trials   uint64 // counted since it joined
+	Trials   uint64  // counted since it joined
+	Speed    float64 // trials a second, of late
 	Draining bool
 }
 
 // WorkerStatus returns that of a worker that has joined.
 func (s *Scheduler) WorkerStatus(id string) (WorkerStatus, bool) {
 	if w := s.byID[id]; w != nil {
-		return WorkerStatus{len(w.shards), w.trials, w.draining}, true
+		return WorkerStatus{len(w.shards), w.trials, w.recentTrials / max(w.recentSeconds, 1), w.draining}, true
 	}
 	return WorkerStatus{}, false
 }

@@ -38,7 +38,7 @@ func (l *ledger) acquit() {
 func (t *task) failure() *suspect {
 	for _, l := range t.ledgers() {
 		for _, s := range l.suspects {
-			if len(s.crashed) >= maxCrashes && !t.done && s.first < t.job.Stop.Next(t.judged.Trials) {
+			if len(s.crashed) >= maxCrashes && !t.done && s.first < t.stop.Next(t.judged.Trials) {
 				return s
 			}
 		}

@@ -3,14 +3,17 @@ package schedule
 import (
 	"cmp"
 
+	"github.com/hopsweep/hopsweep/core/sweep"
 	"github.com/hopsweep/hopsweep/core/trial"
 )
 
-// A task is one point of one sweep.
+// A task is some trials of one point, which one sweep wants.
 type task struct {
 	point      *trial.Point
 	rows       int // of the sweep that resolve to the point
+	stop       sweep.Stop
 	job        *job
+	curve      *curve // that asked for it, in a search
 	bundle     *bundle
 	main, head *ledger
 	terms      float64     // the guessed work of a trial
@@ -31,14 +34,14 @@ func (t *task) ledgers() []*ledger {
 
 // judge takes the task past every checkpoint that is complete, up to the first that ends it.
 func (t *task) judge() {
-	for stop := t.job.Stop; !t.done; {
-		next := stop.Next(t.judged.Trials)
+	for !t.done {
+		next := t.stop.Next(t.judged.Trials)
 		spans, reached := t.stored(next)
 		if reached < next {
 			return
 		}
 		addAll(&t.judged, spans)
-		t.done = stop.Met(&t.judged)
+		t.done = t.stop.Met(&t.judged)
 	}
 }
 
@@ -62,7 +65,7 @@ func addAll(sum *trial.Tally, spans [2][]entry) {
 // headStart returns the first trial that must come from the head ledger, if any must.
 func (t *task) headStart() (uint64, bool) {
 	if t.head != nil {
-		if span := t.main.straddling(t.job.Stop.Trials); span != nil {
+		if span := t.main.straddling(t.stop.Trials); span != nil {
 			return span.first, true
 		}
 	}
@@ -72,11 +75,10 @@ func (t *task) headStart() (uint64, bool) {
 // horizon is the end of the trials worth running now. Under a stopping rule it
 // looks one checkpoint ahead, so that threads need not wait at each.
 func (t *task) horizon() uint64 {
-	stop := t.job.Stop
-	if stop.Adaptive() {
-		return stop.Next(stop.Next(t.judged.Trials))
+	if t.stop.Adaptive() {
+		return t.stop.Next(t.stop.Next(t.judged.Trials))
 	}
-	return stop.Trials
+	return t.stop.Trials
 }
 
 // A want is trials that a task lacks and nobody is running.

@@ -3,6 +3,7 @@ package schedule
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"time"
 )
@@ -23,6 +24,8 @@ type worker struct {
 	served   bool
 	draining bool
 	trials   uint64 // counted
+
+	recentTrials, recentSeconds float64 // both fade
 }
 
 // The reasons for a dismissal.
@@ -33,6 +36,12 @@ var (
 )
 
 func (w *worker) idle() bool { return len(w.shards) < w.Threads && !w.draining }
+
+// fade lets some seconds pass, so that its speed is that of about the last ten.
+func (w *worker) fade(seconds float64) {
+	kept := math.Exp(-seconds / 10)
+	w.recentTrials, w.recentSeconds = kept*w.recentTrials, kept*(w.recentSeconds+seconds)
+}
 
 func (w *worker) fitsTask(t *task) bool { return t.bytesWith(w.Threads) <= w.Memory }
 
@@ -88,8 +97,10 @@ func (s *Scheduler) Heard(now time.Time, id string, draining bool) {
 func (s *Scheduler) Tick(now time.Time) {
 	// If the scheduler itself has been held up, what workers said meanwhile is still on its way.
 	stalled := !s.ticked.IsZero() && now.Sub(s.ticked) > s.config.Lease/3
+	passed := now.Sub(s.ticked).Seconds()
 	s.now, s.ticked = now, now
 	for _, w := range slices.Clone(s.workers) {
+		w.fade(passed)
 		if stalled {
 			w.heard = now
 		}
@@ -119,7 +130,7 @@ func (p part) wanted() bool {
 	}
 	return slices.ContainsFunc(p.ledgers, func(l *ledger) bool {
 		return l.accepts(p.First, p.First+1) && slices.ContainsFunc(l.tasks, func(t *task) bool {
-			return t.open && !t.job.Stopped && p.First < t.job.Stop.Trials
+			return t.open && !t.job.Stopped && p.First < t.stop.Trials
 		})
 	})
 }

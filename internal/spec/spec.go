@@ -2,13 +2,17 @@
 package spec
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"math/bits"
+	"strings"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/hopsweep/hopsweep/core/pattern"
+	"github.com/hopsweep/hopsweep/core/stats"
 	"github.com/hopsweep/hopsweep/core/sweep"
 	"github.com/hopsweep/hopsweep/core/trial"
 	"github.com/hopsweep/hopsweep/internal/schedule"
@@ -16,9 +20,11 @@ import (
 )
 
 const (
-	defaultSeed   = 1
-	defaultTrials = 100
-	maxTrials     = 1_000_000_000_000_000
+	defaultSeed     = 1
+	defaultTrials   = 100
+	defaultTarget   = 0.5
+	searchPrecision = 0.01
+	maxTrials       = 1_000_000_000_000_000
 )
 
 func field(name string) protoreflect.FieldDescriptor {
@@ -60,6 +66,12 @@ func Resolve(s *pb.Spec, file *pattern.File) (sw schedule.Sweep, notice string, 
 	if trials := sw.Stop.Trials; trials < 1 || trials > maxTrials {
 		return sw, "", fmt.Errorf("trials is %d, and must be from 1 to %d: the nearest is %d", trials, uint64(maxTrials), max(1, min(trials, maxTrials)))
 	}
+	if s.GetSearch() != "" {
+		return resolveSearch(s, file)
+	}
+	if s.GetMeasure() != "" || s.Target != nil {
+		return sw, "", errors.New("measure and target are for a search: give search too, as capacity or tolerance")
+	}
 	if precision := s.GetPrecision(); s.Precision != nil && !(precision > 0 && precision < 1) {
 		return sw, "", fmt.Errorf("precision is %v, and must be above 0 and below 1: 0.1 asks for the rate to within a tenth of itself", precision)
 	}
@@ -73,4 +85,19 @@ func Resolve(s *pb.Spec, file *pattern.File) (sw schedule.Sweep, notice string, 
 		}
 	}
 	return sw, notice, nil
+}
+
+func resolveSearch(s *pb.Spec, file *pattern.File) (sw schedule.Sweep, notice string, err error) {
+	if s.MinFailures != nil {
+		return sw, "", errors.New("min_failures is not for a search, which stops by its precision: leave it out")
+	}
+	measure := stats.Measure(separators.Replace(strings.ToLower(s.GetMeasure())))
+	goal := sweep.Goal{
+		Criterion: sweep.Criterion{Kind: strings.ToLower(s.GetSearch()), Measure: cmp.Or(measure, stats.PER), Target: *cmp.Or(s.Target, new(defaultTarget))},
+		Precision: *cmp.Or(s.Precision, new(searchPrecision)), Trials: s.GetTrials(),
+	}
+	if sw.Search, notice, err = sweep.NewSearch(goal, Grid(s, file)); err == nil {
+		sw.Points = sw.Search.Curves
+	}
+	return sw, notice, err
 }

@@ -1,0 +1,79 @@
+package sweep
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/hopsweep/hopsweep/core/pattern"
+	"github.com/hopsweep/hopsweep/core/stats"
+)
+
+// A Limit is the capacity at infinite n, by a least-squares fit of load = limit + c/√n.
+// Its interval is statistical only: the other two fits show what rests on that exponent.
+type Limit struct {
+	stats.Rate
+	CubeRoot, Inverse float64 // with n^(-1/3), and with 1/n
+}
+
+// findSeries groups the curves that have a limit. Exact recall has none: its capacity falls to 0.
+func (s *Search) findSeries() {
+	type rest struct {
+		grid   Grid
+		probes int
+	}
+	s.series = make([][]int, len(s.Curves))
+	groups := map[rest][]int{}
+	for i := range s.Curves {
+		if p := &s.Curves[i]; s.Kind == Capacity && p.Family == pattern.RandomFamily && p.MinOverlap.LessThan(one) {
+			g := p.Grid()
+			if g.N = ""; !p.Noise.IsZero() {
+				g.Noise, g.Flips = p.Noise.String(), ""
+			}
+			groups[rest{g, p.askedProbes}] = append(groups[rest{g, p.askedProbes}], i)
+		}
+	}
+	for _, group := range groups {
+		for _, i := range group {
+			s.series[i] = group
+		}
+	}
+}
+
+// LimitOf returns that of a curve and those that differ from it only in n, once all are done.
+// It is nil unless four or more of them have answers, at n that span a factor of 8.
+func (s *Search) LimitOf(curve int, answerOf func(curve int) Answer) *Limit {
+	var sizes, loads, margins []float64
+	for _, i := range s.series[curve] {
+		a := answerOf(i)
+		if !a.Done {
+			return nil
+		}
+		if n := float64(a.Point.N); a.Count != None {
+			sizes, loads, margins = append(sizes, n), append(loads, float64(a.Count)/n), append(margins, float64(a.Over-a.Under)/(2*n))
+		}
+	}
+	if len(sizes) < 4 || slices.Max(sizes) < 8*slices.Min(sizes) {
+		return nil
+	}
+	value, margin := intercept(sizes, loads, margins, 1.0/2)
+	limit := &Limit{Rate: stats.Rate{Value: value, Low: value - margin, High: value + margin}}
+	limit.CubeRoot, _ = intercept(sizes, loads, margins, 1.0/3)
+	limit.Inverse, _ = intercept(sizes, loads, margins, 1)
+	return limit
+}
+
+// intercept fits a line to loads against n^-exponent. It is a weighted sum of the loads, so their margins add in quadrature.
+func intercept(sizes, loads, margins []float64, exponent float64) (value, margin float64) {
+	xs := make([]float64, len(sizes))
+	for i, n := range sizes {
+		xs[i] = math.Pow(n, -exponent)
+	}
+	mean, variance := stat.PopMeanVariance(xs, nil)
+	for i, x := range xs {
+		weight := (1 - mean*(x-mean)/variance) / float64(len(xs))
+		value, margin = value+weight*loads[i], math.Hypot(margin, weight*margins[i])
+	}
+	return value, margin
+}

@@ -1,0 +1,69 @@
+package sweep
+
+import (
+	"math"
+	"testing"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/hopsweep/hopsweep/core/stats"
+	"github.com/hopsweep/hopsweep/core/trial"
+)
+
+func limitOf(s *Search, run source) (*Limit, []Answer) {
+	answers := make([]Answer, len(s.Curves))
+	for i := range answers {
+		answers[i] = solve(s, i, run)
+	}
+	return s.LimitOf(0, func(i int) Answer { return answers[i] }), answers
+}
+
+func scaling(p *trial.Point) float64 {
+	n := float64(p.N)
+	return logistic(float64(p.M), 0.2*n+math.Sqrt(n), 0.2*math.Sqrt(n))
+}
+
+func TestTheLimitsIntervalCovers(t *testing.T) {
+	t.Parallel()
+	s, covered := newSearch(t, goal(Capacity, stats.PER, 0.5), Grid{N: "1000,2000,4000,8000", Noise: "0.1", Probes: "8", MinOverlap: "0.9"}), 0
+	for seed := range uint64(100) {
+		limit, answers := limitOf(s, made(seed, scaling))
+		if limit.Low < 0.2 && 0.2 < limit.High && limit.High-limit.Low < 0.01 {
+			covered++
+		}
+		for exponent, got := range map[float64]float64{1.0 / 2: limit.Value, 1.0 / 3: limit.CubeRoot, 1: limit.Inverse} {
+			var xs, loads []float64
+			for _, a := range answers {
+				xs, loads = append(xs, math.Pow(float64(a.Point.N), -exponent)), append(loads, float64(a.Count)/float64(a.Point.N))
+			}
+			if want, _ := stat.LinearRegression(xs, loads, nil, false); math.Abs(got-want) > 1e-12 {
+				t.Fatalf("the exponent %v gives %v, want %v", exponent, got, want)
+			}
+		}
+	}
+	if t.Logf("%d of 100 cover", covered); covered < 95 {
+		t.Fail()
+	}
+}
+
+func TestWhatHasNoLimit(t *testing.T) {
+	for _, g := range []Grid{
+		{N: "100,200,800", MinOverlap: "0.9"},
+		{N: "100,200,400,799", MinOverlap: "0.9"},
+		{N: "100,200,400,800"},
+		{N: "64,128,256,512", MinOverlap: "0.9", Family: "hadamard"},
+		{N: "100,200", MinOverlap: "0.8,0.9", Noise: "0,0.1"},
+	} {
+		if limit, _ := limitOf(newSearch(t, goal(Capacity, stats.PER, 0.5), g), made(1, scaling)); limit != nil {
+			t.Errorf("%+v has the limit %+v", g, limit)
+		}
+	}
+}
+
+func TestTheHebbRuleTendsToItsKnownCapacity(t *testing.T) {
+	t.Parallel()
+	limit, _ := limitOf(newSearch(t, goal(Capacity, stats.PER, 0.5), Grid{N: "256,512,1024,2048", MinOverlap: "0.9", Seed: 1}), networks(t))
+	if limit.Value < 0.135 || limit.Value > 0.145 || limit.CubeRoot > limit.Low || limit.Inverse < limit.High {
+		t.Errorf("got %+v", limit)
+	}
+}
