@@ -154,11 +154,3 @@ func (m *machineFlags) machine() (machine local.Machine, err error) {
 	machine.Memory = int64(bytes)
 	return machine, nil
 }
-
-func addOutputFlags(cmd *cobra.Command) *report.Output {
-	o := &report.Output{}
-	cmd.Flags().StringVar(&o.Format, "format", "", "the `name` table, csv or json (default the extension of --out, or table)")
-	cmd.Flags().StringVar(&o.Path, "out", "", "write the results to this `file`, whole or not at all")
-	complete(cmd, "format", "table", "csv", "json")
-	return o
-}

@@ -1,0 +1,115 @@
+package figure
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+)
+
+// An estimate is what one row says of the result. Any of its numbers may be none.
+type estimate struct {
+	value, low, high float64
+	again            float64 // where a search's rate is under its target once more
+	theory           float64
+	noFailures       bool
+	unfinished       bool
+}
+
+func exactly(value float64) estimate {
+	return estimate{value: value, low: none, high: none, again: none, theory: none}
+}
+
+func (e estimate) isEmpty() bool { return !known(e.value) && !known(e.low) && !known(e.high) }
+
+func (e estimate) isUpperBound() bool {
+	return known(e.high) && (e.noFailures || !known(e.value) && !known(e.low))
+}
+
+func (e estimate) isLowerBound() bool { return known(e.low) && !known(e.value) && !known(e.high) }
+
+// mark returns where the estimate's marker goes: at a bound, if that is all that is known.
+func (e estimate) mark() float64 {
+	switch {
+	case e.isUpperBound():
+		return e.high
+	case e.isLowerBound():
+		return e.low
+	}
+	return e.value
+}
+
+func (p *plan) estimate(i int) estimate {
+	row, c := p.rows[i], p.result
+	e := exactly(c.number(row))
+	switch unit := c.perUnit(); {
+	case unit != "":
+		if e.value /= unit.number(row); unit.number(row) == 0 {
+			e.value = none
+		}
+	case p.isAnswer(c):
+		share, scale := answers[p.search].share, 1.0
+		if c != share {
+			scale = column("n").number(row)
+		}
+		e.low, e.high, e.again = scale*(share+"_lo").number(row), scale*(share+"_hi").number(row), scale*column("under_again").number(row)
+		if outcome := row.GetOutcome(); outcome != "" && !strings.HasPrefix(outcome, "crosses") {
+			e.value = none
+		}
+	default:
+		e.low, e.high = (c + "_lo").number(row), (c + "_hi").number(row)
+	}
+	if row.GetTheoryOf() == string(c) && c.perUnit() == "" {
+		e.theory = column("theory").number(row)
+	}
+	e.noFailures = c.isRate() && e.value == 0
+	e.unfinished = row.Done != nil && !row.GetDone() || row.GetProblem() != ""
+	return e
+}
+
+// resultAxis is logarithmic, unless told, for rates that are mostly small and far apart.
+func (p *plan) resultAxis() *axis {
+	a := &axis{label: p.result.label(), whole: p.result.isWhole() && p.result.perUnit() == ""}
+	if p.isAnswer(p.result) {
+		a.label = answerLabels[p.result]
+	}
+	var rates []float64
+	for _, i := range p.drawn {
+		if rate := p.result.number(p.rows[i]); p.result.isRate() && rate > 0 {
+			rates = append(rates, rate)
+		}
+	}
+	slices.Sort(rates)
+	a.log = p.logs("y", len(rates) > 2 && rates[len(rates)/2] < 0.05 && rates[len(rates)-1] > 100*rates[0])
+	return a
+}
+
+// parameterAxis returns an axis for a factor, and a row's place on it.
+func (p *plan) parameterAxis(f *factor, name string) (*axis, func(row int) float64) {
+	a := &axis{label: f.label(), whole: f.isWhole()}
+	if !f.isScale() {
+		for _, level := range f.levels() {
+			a.names = append(a.names, cmp.Or(f.show(level), "none"))
+		}
+		return a, func(row int) float64 { return float64(f.rank[f.settings[row]]) }
+	}
+	var values []float64
+	for _, level := range f.levels() {
+		values = append(values, f.value(level))
+	}
+	slices.Sort(values)
+	if a.log = isGeometric(values); name != "" {
+		a.log = p.logs(name, a.log)
+	}
+	if len(values) == 1 && len(f.levels()[0]) < 10 || a.log && a.whole && len(values) <= 12 {
+		a.marks = slices.DeleteFunc(values, func(x float64) bool { return !a.shows(x) })
+	}
+	return a, func(row int) float64 { return f.value(f.settings[row]) }
+}
+
+// isGeometric reports whether sorted values span 8 times or more, and are nearer even in their logarithms than in themselves.
+func isGeometric(values []float64) bool {
+	first, last := values[0], values[len(values)-1]
+	middle := (values[(len(values)-1)/2] + values[len(values)/2]) / 2
+	return len(values) > 2 && first > 0 && last >= 8*first && middle < (math.Sqrt(first*last)+(first+last)/2)/2
+}
