@@ -23,11 +23,7 @@ func (c *Coordinator) announce(config Config) error {
 	}
 	c.Addresses = withPort(hosts, strconv.Itoa(bound.Port))
 
-	gossipPort := strconv.Itoa(bound.Port + 1)
-	if _, asked, _ := net.SplitHostPort(config.Listen); asked == "0" {
-		gossipPort = asked
-	}
-	if host, port, err := net.SplitHostPort(cmp.Or(config.Gossip, ":"+gossipPort)); err == nil {
+	if host, port, err := net.SplitHostPort(cmp.Or(config.Gossip, ":"+c.portAfter(config, 1))); err == nil {
 		gossipHost = cmp.Or(host, gossipHost)
 		config.Gossip = net.JoinHostPort(gossipHost, port)
 	}
@@ -45,6 +41,14 @@ func (c *Coordinator) announce(config Config) error {
 		c.GossipAddresses = withPort(hosts, port)
 	}
 	return c.authority.Publish(c.Addresses, c.GossipAddresses)
+}
+
+// portAfter returns a port some way after the API's, or any free one if that is what the API was given.
+func (c *Coordinator) portAfter(config Config, distance int) string {
+	if _, asked, _ := net.SplitHostPort(config.Listen); asked == "0" {
+		return asked
+	}
+	return strconv.Itoa(c.listener.Addr().(*net.TCPAddr).Port + distance)
 }
 
 func withPort(hosts []string, port string) (addresses []string) {

@@ -1,4 +1,4 @@
-// Package coordinator serves the API, and shares sweeps between the workers that connect.
+// Package coordinator serves the API and the live page, and shares sweeps between the workers that connect.
 package coordinator
 
 import (
@@ -27,6 +27,7 @@ type Config struct {
 	Listen    string // HOST:PORT, for gRPC
 	Gossip    string // if empty, the port after that
 	Advertise string // the host that others reach it by, if not one of its own addresses
+	Page      PageConfig
 	Log       *slog.Logger
 }
 
@@ -37,11 +38,14 @@ type Coordinator struct {
 
 	// Addresses are where its API can be reached, and GossipAddresses its gossip.
 	Addresses, GossipAddresses []string
+	// PageURL is where its live page is, unless that is off.
+	PageURL string
 
 	log       *slog.Logger
 	store     *store.Store
 	authority *credentials.Authority
 	listener  net.Listener
+	browsers  net.Listener // nil if the page is off
 	node      *gossip.Node
 	driver    *schedule.Driver
 
@@ -63,6 +67,11 @@ func Open(config Config) (_ *Coordinator, err error) {
 	}
 	defer func() {
 		if err != nil {
+			for _, listener := range []net.Listener{c.listener, c.browsers} {
+				if listener != nil {
+					err = errors.Join(err, listener.Close())
+				}
+			}
 			err = errors.Join(err, c.store.Close())
 		}
 	}()
@@ -77,8 +86,11 @@ func Open(config Config) (_ *Coordinator, err error) {
 	if c.listener, err = net.Listen("tcp", config.Listen); err != nil {
 		return nil, fmt.Errorf("cannot serve on %s, so give another --listen HOST:PORT: %w", config.Listen, err)
 	}
+	if err := c.listenForBrowsers(config); err != nil {
+		return nil, err
+	}
 	if err := c.announce(config); err != nil {
-		return nil, errors.Join(err, c.listener.Close())
+		return nil, err
 	}
 	return c, nil
 }
@@ -86,8 +98,12 @@ func Open(config Config) (_ *Coordinator, err error) {
 // Run serves until ctx ends, and then stores what it has.
 func (c *Coordinator) Run(ctx context.Context) error {
 	ctx, stop := context.WithCancel(ctx)
-	server := c.newServer()
+	g := newGuard(c.authority)
+	server := c.newServer(g)
 	var loops sync.WaitGroup
+	if c.browsers != nil {
+		loops.Go(func() { c.servePage(ctx, g) })
+	}
 	loops.Go(func() { c.node.Run(ctx) })
 	loops.Go(func() { c.rememberMembers(ctx) })
 	loops.Go(func() {

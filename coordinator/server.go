@@ -3,10 +3,7 @@ package coordinator
 import (
 	"context"
 	"runtime/debug"
-	"slices"
-	"strings"
 
-	"golang.org/x/time/rate"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	grpccredentials "google.golang.org/grpc/credentials"
@@ -25,13 +22,7 @@ import (
 	pb "github.com/hopsweep/hopsweep/proto/hopsweep/v1"
 )
 
-const callsPerSecond = 1000 // for each role
-
-func (c *Coordinator) newServer() *grpc.Server {
-	g := guard{c, map[credentials.Role]*rate.Limiter{}}
-	for _, role := range credentials.Roles {
-		g.limiters[role] = rate.NewLimiter(callsPerSecond, 2*callsPerSecond)
-	}
+func (c *Coordinator) newServer(g guard) *grpc.Server {
 	server := grpc.NewServer(
 		grpc.Creds(grpccredentials.NewTLS(c.authority.TLS())),
 		grpc.ConnectionTimeout(2*credentials.PingEvery),
@@ -42,7 +33,9 @@ func (c *Coordinator) newServer() *grpc.Server {
 		// Fixed windows spare the pings with which gRPC would measure each connection.
 		grpc.StaticStreamWindowSize(1<<20), grpc.StaticConnWindowSize(1<<20),
 		grpc.WaitForHandlers(true),
-		grpc.InTapHandle(g.admit),
+		grpc.InTapHandle(func(ctx context.Context, call *tap.Info) (context.Context, error) { // before any message is read
+			return ctx, g.admit(call.Header.Get("authorization"), rolesFor(call.FullMethodName))
+		}),
 		grpc.UnaryInterceptor(func(ctx context.Context, request any, _ *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (_ any, err error) {
 			defer c.survive(&err)
 			return handle(ctx, request)
@@ -65,44 +58,6 @@ func (c *Coordinator) survive(err *error) {
 		c.log.Error("a call panicked", "reason", reason, "stack", string(debug.Stack()))
 		*err = status.Error(codes.Internal, "the coordinator met a bug, which its log describes")
 	}
-}
-
-type guard struct {
-	*Coordinator
-	limiters map[credentials.Role]*rate.Limiter
-}
-
-var readingMethods = []string{
-	pb.SweepService_GetSweep_FullMethodName, pb.SweepService_ListSweeps_FullMethodName, pb.SweepService_WatchSweep_FullMethodName,
-	pb.SweepService_GetResults_FullMethodName, pb.SweepService_ListWorkers_FullMethodName,
-}
-
-func rolesFor(method string) []credentials.Role {
-	switch {
-	case method == pb.WorkService_Work_FullMethodName:
-		return []credentials.Role{credentials.Worker}
-	case slices.Contains(readingMethods, method) || strings.HasPrefix(method, "/grpc."): // health and reflection
-		return []credentials.Role{credentials.Admin, credentials.Reader}
-	}
-	return []credentials.Role{credentials.Admin}
-}
-
-// admit decides on a call from its headers, before any message is read.
-func (g guard) admit(ctx context.Context, call *tap.Info) (context.Context, error) {
-	headers := call.Header.Get("authorization")
-	if len(headers) != 1 || !strings.HasPrefix(strings.ToLower(headers[0]), "bearer ") {
-		return nil, status.Error(codes.Unauthenticated, `the call has no token: send the header "authorization: Bearer" with the text of a token file`)
-	}
-	role, ok := g.authority.RoleOf(headers[0][len("bearer "):])
-	switch allowed := rolesFor(call.FullMethodName); {
-	case !ok:
-		return nil, status.Error(codes.Unauthenticated, "the token is not this coordinator's, or has been replaced: copy it again from the data directory")
-	case !slices.Contains(allowed, role):
-		return nil, status.Errorf(codes.PermissionDenied, "the %s token cannot do this: use %s.token", role, allowed[len(allowed)-1])
-	case !g.limiters[role].Allow():
-		return nil, status.Errorf(codes.ResourceExhausted, "the %s token may make %d calls a second: slow down", role, callsPerSecond)
-	}
-	return ctx, nil
 }
 
 // commented finds descriptors with their comments, where it has them.

@@ -48,7 +48,7 @@ func BenchmarkWorkersBesideRun(b *testing.B) {
 // A crowd is simulated workers, each on its own connection. They sleep for a shard, and hold others in reserve.
 type crowd struct{ shards, busy atomic.Int64 }
 
-func (c *crowd) work(b *testing.B, l *lab, name string, each time.Duration) {
+func (c *crowd) work(b testing.TB, l *lab, name string, each time.Duration) {
 	stream, err := join(b, pb.NewWorkServiceClient(l.dial("worker")), hello(name))
 	if err != nil {
 		b.Error(err)
@@ -76,6 +76,20 @@ func (c *crowd) work(b *testing.B, l *lab, name string, each time.Duration) {
 	}()
 }
 
+func (c *crowd) join(l *lab, workers int, each time.Duration) {
+	var joining sync.WaitGroup
+	for i := range workers {
+		joining.Go(func() { c.work(l.t, l, fmt.Sprint("host", i), each) })
+	}
+	joining.Wait()
+}
+
+func (p *process) cpuSeconds() float64 {
+	used, err := (&ps.Process{Pid: int32(p.cmd.Process.Pid)}).Times()
+	must(p.t, err)
+	return used.User + used.System
+}
+
 func BenchmarkCoordinator(b *testing.B) {
 	for _, load := range []struct {
 		workers int
@@ -84,29 +98,58 @@ func BenchmarkCoordinator(b *testing.B) {
 		b.Run(fmt.Sprintf("%d-workers-%v", load.workers, load.each), func(b *testing.B) {
 			l, c := newLab(b), &crowd{}
 			l.client("submit --name s --n 1000 --load 0.1:0.19:0.01 --trials 1e12").output()
-			var joining sync.WaitGroup
-			for i := range load.workers {
-				joining.Go(func() { c.work(b, l, fmt.Sprint("host", i), load.each) })
-			}
-			joining.Wait()
+			c.join(l, load.workers, load.each)
 			time.Sleep(5 * time.Second)
 
-			coordinator := &ps.Process{Pid: int32(l.coordinator.cmd.Process.Pid)}
-			cpu := func() float64 {
-				used, err := coordinator.Times()
-				must(b, err)
-				return used.User + used.System
-			}
+			cpu := l.coordinator.cpuSeconds
 			used, shards, busy := cpu(), c.shards.Load(), c.busy.Load()
 			seconds := timed(func() { time.Sleep(20 * time.Second) })
 			used, shards, busy = cpu()-used, c.shards.Load()-shards, c.busy.Load()-busy
-			memory, err := coordinator.MemoryInfo()
+			memory, err := (&ps.Process{Pid: int32(l.coordinator.cmd.Process.Pid)}).MemoryInfo()
 			must(b, err)
 			b.ReportMetric(float64(shards)/seconds, "shards/s")
 			b.ReportMetric(1e6*used/float64(shards), "CPU-µs/shard")
 			b.ReportMetric(used/seconds, "cores")
 			b.ReportMetric(float64(memory.RSS)/1e6, "MB")
 			b.ReportMetric(100*float64(busy)/1e9/seconds/float64(load.workers), "%busy")
+		})
+	}
+}
+
+// BenchmarkOpenPage gives the share of a core that a coordinator uses without a page, and what one open page adds.
+func BenchmarkOpenPage(b *testing.B) {
+	for _, load := range []struct {
+		name, sweep     string
+		others, workers int
+	}{
+		{"40-points", "--n 1000 --load 0.1:0.19:0.01 --noise 0:0.3:0.1", 0, 200},
+		{"2000-points", "--n 1000 --m 1:500 --noise 0:0.3:0.1", 0, 20},
+		{"million-points", "--n 1001:2000 --m 1:1000", 0, 0},
+		{"10000-sweeps", "--n 1000 --load 0.1,0.2", 9999, 0},
+	} {
+		b.Run(load.name, func(b *testing.B) {
+			l := newLab(b)
+			l.client("submit --name s --trials 1e9 " + load.sweep).output()
+			api := pb.NewSweepServiceClient(l.dial("admin"))
+			for i := range load.others {
+				time.Sleep(time.Millisecond) // to stay under the limit on calls
+				_, err := api.CreateSweep(b.Context(), &pb.CreateSweepRequest{Sweep: fmt.Sprint("t", i), Spec: &pb.Spec{N: "9", M: "1"}})
+				must(b, err)
+			}
+			(&crowd{}).join(l, load.workers, time.Second)
+			percentOfCore := func() float64 {
+				time.Sleep(5 * time.Second)
+				used := l.coordinator.cpuSeconds()
+				seconds := timed(func() { time.Sleep(time.Minute) })
+				return 100 * (l.coordinator.cpuSeconds() - used) / seconds
+			}
+			without := percentOfCore()
+			page := l.openPage()
+			page.pickToken(l.tokenFile("reader"))
+			page.click("#sweeps a")
+			page.shows("#curves", "Download CSV")
+			b.ReportMetric(without, "%core-without")
+			b.ReportMetric(percentOfCore()-without, "%core-added")
 		})
 	}
 }

@@ -25,6 +25,9 @@ func newCoordinator() *cobra.Command {
 	cmd.Flags().StringVar(&config.Listen, "listen", ":7700", "the `HOST:PORT` for workers and clients")
 	cmd.Flags().StringVar(&config.Gossip, "gossip", "", "the `HOST:PORT` for gossip (default the port after --listen)")
 	cmd.Flags().StringVar(&config.Advertise, "advertise", "", "the `HOST` that others reach it by (default its own addresses)")
+	cmd.Flags().StringVar(&config.Page.Listen, "http", "", "the `HOST:PORT` of the live page, or off (default 127.0.0.1, two ports after --listen)")
+	cmd.Flags().StringVar(&config.Page.CertFile, "http-cert", "", "a PEM `file` with the page's TLS certificate, which any address but loopback needs")
+	cmd.Flags().StringVar(&config.Page.KeyFile, "http-key", "", "a PEM `file` with that certificate's key")
 	cobra.CheckErr(cmd.MarkFlagRequired("data"))
 	logger := addLogFlag(cmd, slog.LevelWarn)
 
@@ -43,6 +46,9 @@ func newCoordinator() *cobra.Command {
 		fmt.Fprintf(cmd.OutOrStdout(), welcome, c.Addresses[0], c.GossipAddresses[0],
 			quote(credentials.TokenFile(config.Dir, credentials.Worker)), quote(config.Dir),
 			quote(credentials.TokenFile(config.Dir, credentials.Reader)), quote(credentials.CAFile(config.Dir)), quote(c.Addresses[0]))
+		if c.PageURL != "" {
+			fmt.Fprintf(cmd.OutOrStdout(), welcomeToPage, quote(credentials.TokenFile(config.Dir, credentials.Reader)), c.PageURL)
+		}
 		return c.Run(ctx)
 	}
 	return cmd
@@ -59,6 +65,11 @@ To start a sweep from this machine:
 
 To query with grpcurl:
   HOPSWEEP_TOKEN=$(cat %s) grpcurl -cacert %s -authority hopsweep -expand-headers -H 'authorization: Bearer ${HOPSWEEP_TOKEN}' %s hopsweep.v1.SweepService/ListSweeps
+`
+
+const welcomeToPage = `
+To watch in a browser, give %s to the page at:
+  %s
 `
 
 func addLogFlag(cmd *cobra.Command, level slog.Level) func() *slog.Logger {

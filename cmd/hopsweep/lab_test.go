@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -20,6 +21,7 @@ type lab struct {
 	dir             string
 	coordinator     *process
 	address, gossip string
+	page            string   // its URL, unless it is off
 	beside          []string // runs a command on the coordinator's machine
 }
 
@@ -31,16 +33,26 @@ func newLab(t testing.TB) *lab {
 	return l
 }
 
-var announced = regexp.MustCompile(`is at (\S+), and gossips at (\S+)\.\n(?s:.*)ListSweeps`)
+var (
+	announced     = regexp.MustCompile(`is at (\S+), and gossips at (\S+)\.\n(?s:.*)ListSweeps`)
+	pageAnnounced = regexp.MustCompile(`reader.token to the page at:\n +(\S+)\n`)
+)
 
 func (l *lab) start(flags string) {
 	l.t.Helper()
 	l.coordinator = startUnder(l.t, l.beside, "coordinator --data "+l.dir+" "+flags)
 	found := l.coordinator.says(announced)
 	l.address, l.gossip = found[1], found[2]
+	if !strings.Contains(flags, "--http off") {
+		l.page = l.coordinator.says(pageAnnounced)[1]
+	}
 }
 
-func (l *lab) samePorts() string { return fmt.Sprintf("--listen %s --gossip %s", l.address, l.gossip) }
+func (l *lab) pageAddress() string { return path.Base(l.page) }
+
+func (l *lab) samePorts() string {
+	return fmt.Sprintf("--listen %s --gossip %s --http %s", l.address, l.gossip, l.pageAddress())
+}
 
 func (l *lab) tokenFile(role string) string { return filepath.Join(l.dir, role+".token") }
 
