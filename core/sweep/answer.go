@@ -18,9 +18,10 @@ const None = -1
 // An Answer is what is known of a curve, in counts of patterns or flips.
 type Answer struct {
 	Criterion
-	Outcome string
-	Count   int   // the largest at which the rate is estimated to be under the target
-	Point   Point // that has that count, or else the curve's first
+	Outcome  string
+	Crossing float64 // where the rate is estimated to meet the target
+	Count    int     // the largest that is below that
+	Point    Point   // that has that count, or else the curve's first
 	// The interval: the rate is shown to be under the target at one, and over it at the other.
 	Under, Over int
 	UnderAgain  int     // past Over
@@ -71,7 +72,8 @@ func (b *Bracket) Answer() Answer {
 	case a.Under == None || a.Over == None:
 		a.Outcome = Undecided
 	default:
-		a.Outcome, a.Count = Crosses, b.crossing(b.split(lo, hi))
+		a.Outcome, a.Crossing = Crosses, b.crossing(b.split(lo, hi))
+		a.Count = max(a.Under, b.step*int(math.Ceil(a.Crossing/float64(b.step))-1))
 		if a.Point = b.point(a.Count); a.UnderAgain != None {
 			a.Outcome = CrossesTwice
 		}
@@ -86,9 +88,8 @@ func (b *Bracket) countAt(mark int) int {
 	return int(b.counts[mark])
 }
 
-// crossing returns the last count at which the line between two marks is under the target.
-func (b *Bracket) crossing(below, above int) int {
+// crossing returns the count at which the line between two marks meets the target.
+func (b *Bracket) crossing(below, above int) float64 {
 	low, high := b.samples[below].rate, b.samples[above].rate
-	steps := float64((b.countAt(above) - b.countAt(below)) / b.step)
-	return b.countAt(below) + b.step*int(math.Ceil(steps*(b.search.Target-low)/(high-low))-1)
+	return float64(b.counts[below]) + float64(b.counts[above]-b.counts[below])*(b.search.Target-low)/(high-low)
 }

@@ -2,6 +2,8 @@ package sweep
 
 import (
 	"maps"
+	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/hopsweep/hopsweep/core/trial"
@@ -65,8 +67,24 @@ func moreTrials(trials uint64) uint64 {
 
 // Take gives the bracket a tally that it wanted.
 func (b *Bracket) Take(w *Want, t *trial.Tally) {
-	r, target, shows := b.search.Measure.Strict(t, b.curve.N), b.search.Target, t.Trials >= leastShowing
-	b.samples[w.Mark] = sample{t.Trials, r.Value, shows && r.High < target, shows && r.Low >= target}
+	r := b.search.Measure.Strict(t, b.curve.N)
+	s := sample{trials: t.Trials, rate: r.Value}
+	if room := (b.search.Target - r.Value) / b.caution(); t.Trials >= leastShowing {
+		s.under, s.over = r.High-r.Value < room, r.Low-r.Value >= room
+	}
+	b.samples[w.Mark] = s
+}
+
+// caution widens intervals as more marks stay near the target, since each has its chance of a wrong verdict.
+// Each doubling of those marks more than halves that chance, so that the sum stays small on a flat curve.
+func (b *Bracket) caution() float64 {
+	near := uint(0)
+	for _, s := range b.samples {
+		if s.trials >= fewTrials && !s.under && !s.over {
+			near++
+		}
+	}
+	return math.Sqrt(1 + float64(0.25*float64(bits.Len(near/3))))
 }
 
 // Wants returns what it needs to go on. It must take them all before it is asked again. With none it has finished.

@@ -10,7 +10,7 @@ import (
 	"github.com/hopsweep/hopsweep/core/stats"
 )
 
-// A Limit is the capacity at infinite n, by a least-squares fit of load = limit + c/√n.
+// A Limit is the capacity at infinite n, by a least-squares fit of limit + c/√n to the crossings, as loads.
 // Its interval is statistical only: the other two fits show what rests on that exponent.
 type Limit struct {
 	stats.Rate
@@ -51,7 +51,7 @@ func (s *Search) LimitOf(curve int, answerOf func(curve int) Answer) *Limit {
 			return nil
 		}
 		if n := float64(a.Point.N); a.Count != None {
-			sizes, loads, margins = append(sizes, n), append(loads, float64(a.Count)/n), append(margins, float64(a.Over-a.Under)/(2*n))
+			sizes, loads, margins = append(sizes, n), append(loads, a.Crossing/n), append(margins, float64(a.Over-a.Under)/(2*n))
 		}
 	}
 	if len(sizes) < 4 || slices.Max(sizes) < 8*slices.Min(sizes) {

@@ -34,7 +34,7 @@ func TestTheLimitsIntervalCovers(t *testing.T) {
 		for exponent, got := range map[float64]float64{1.0 / 2: limit.Value, 1.0 / 3: limit.CubeRoot, 1: limit.Inverse} {
 			var xs, loads []float64
 			for _, a := range answers {
-				xs, loads = append(xs, math.Pow(float64(a.Point.N), -exponent)), append(loads, float64(a.Count)/float64(a.Point.N))
+				xs, loads = append(xs, math.Pow(float64(a.Point.N), -exponent)), append(loads, a.Crossing/float64(a.Point.N))
 			}
 			if want, _ := stat.LinearRegression(xs, loads, nil, false); math.Abs(got-want) > 1e-12 {
 				t.Fatalf("the exponent %v gives %v, want %v", exponent, got, want)

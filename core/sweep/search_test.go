@@ -74,7 +74,7 @@ func TestTheIntervalCoversTheCrossing(t *testing.T) {
 		{"gentle", "8", 0.5, 15, 0, 300},
 		{"nearly flat", "8", 0.5, 150, 100, 300},
 		{"one probe", "1", 0.5, 15, 0, 300},
-		{"few trials", "8", 0.5, 15, 10, 300},
+		{"few trials", "8", 0.5, 15, 20, 300},
 		{"low target", "8", 0.02, 10, 0, 100},
 		{"high target", "8", 0.9, 10, 0, 100},
 	} {
@@ -102,6 +102,24 @@ func TestTheIntervalCoversTheCrossing(t *testing.T) {
 				t.Errorf("%.3f cover, and %.3f have an answer", covered, answered)
 			}
 		})
+	}
+}
+
+// The signed rule has such a curve, if its cycles fail.
+func TestACurveThatLiesOnTheTargetIsSeldomShownUnderIt(t *testing.T) {
+	t.Parallel()
+	for _, probes := range []string{"1", "8"} {
+		g := goal(Capacity, stats.PER, 0.5)
+		g.Trials = 200
+		s, wrong := newSearch(t, g, Grid{N: "100", Probes: probes}), 0
+		for seed := range uint64(400) {
+			if a := solve(s, 0, made(seed, func(*trial.Point) float64 { return 0.5 })); a.Under != None {
+				wrong++
+			}
+		}
+		if t.Logf("%d of 400 are wrong", wrong); wrong > 20 {
+			t.Fail()
+		}
 	}
 }
 

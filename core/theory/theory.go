@@ -84,7 +84,7 @@ func For(c sweep.Criterion, p *trial.Point) Prediction {
 	const leastOverlap = 0.5
 	switch overlap := p.MinOverlap.InexactFloat64(); {
 	case c.Kind != sweep.Capacity || c.Measure == stats.BER || !unbiased(p):
-	case overlap >= leastOverlap && overlap < 1 && inEquilibrium(p):
+	case overlap >= leastOverlap && overlap < 1 && inEquilibrium(p) && (p.Update != recall.Sync || p.Cycles == trial.Read):
 		if load := RetrievalCapacity(p.Temperature.InexactFloat64(), overlap); load > 0 {
 			return Prediction{AGS, "load", load}
 		}

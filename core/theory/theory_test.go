@@ -80,6 +80,8 @@ func TestTheoriesKeepToTheirAssumptions(t *testing.T) {
 		{sweep.Grid{}, AGS, McEliece},
 		{sweep.Grid{MinOverlap: "0.9"}, AGS, AGS},
 		{sweep.Grid{MinOverlap: "0.9", Temperature: "0.2"}, AGS, AGS},
+		{sweep.Grid{MinOverlap: "0.9", Update: "sync"}, AGS, ""},
+		{sweep.Grid{MinOverlap: "0.9", Update: "sync", Cycles: "read"}, AGS, AGS},
 		{sweep.Grid{MinOverlap: "0.2"}, AGS, ""},
 		{sweep.Grid{Noise: "0.1"}, "", McEliece},
 		{sweep.Grid{Noise: "0.1", MinOverlap: "0.9"}, "", ""},
