@@ -1,12 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hopsweep/hopsweep/core/inspect"
+	"github.com/hopsweep/hopsweep/internal/figure"
 	"github.com/hopsweep/hopsweep/internal/report"
 )
 
@@ -20,18 +21,15 @@ func newInspect() *cobra.Command {
 	}
 	trial := cmd.Flags().Uint64("trial", 0, "which trial's network, counted from 0")
 	model, resources := addModelFlags(cmd, pointFlags()...), addMachineFlags(cmd, 75)
-	format := cmd.Flags().String("format", "table", "the `name` table or json")
+	output := addDescriptionFlags(cmd, "the correlations, fields and eigenvalues", "table", "json")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		machine, err := resources.machine()
 		if err != nil {
 			return err
 		}
-		if *format != "table" && *format != "json" {
-			return fmt.Errorf("format cannot be %q: use table, json", *format)
-		}
 		p, err := model.point(cmd, args...)
-		if err != nil {
+		if err := cmp.Or(err, output.check(model.inputs...)); err != nil {
 			return err
 		}
 		p.Point = inspect.OneStep(p.Point)
@@ -43,10 +41,15 @@ func newInspect() *cobra.Command {
 		switch {
 		case err != nil:
 			return err
-		case *format == "json":
-			return json.NewEncoder(cmd.OutOrStdout()).Encode(found)
+		case output.format == "json":
+			err = json.NewEncoder(cmd.OutOrStdout()).Encode(found)
+		default:
+			err = report.WriteInspection(cmd.OutOrStdout(), found)
 		}
-		return report.WriteInspection(cmd.OutOrStdout(), found)
+		if err != nil || output.plot == nil {
+			return err
+		}
+		return output.plot.save(figure.OfInspection(p, *trial, found))
 	}
 	return cmd
 }

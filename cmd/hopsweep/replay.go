@@ -1,11 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/hopsweep/hopsweep/internal/figure"
 	"github.com/hopsweep/hopsweep/internal/report"
 	"github.com/hopsweep/hopsweep/internal/spec"
 )
@@ -27,7 +29,7 @@ func newReplay() *cobra.Command {
 	trial := cmd.Flags().Uint64("trial", 0, "which trial, counted from 0")
 	probe := cmd.Flags().Int("probe", 0, "which of its probes, counted from 0")
 	model, resources := addModelFlags(cmd, pointFlags()...), addMachineFlags(cmd, 75)
-	format := cmd.Flags().String("format", "table", "the `name` table, csv or json")
+	output := addDescriptionFlags(cmd, "the overlap and the energy", "table", "csv", "json")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		machine, err := resources.machine()
@@ -35,11 +37,9 @@ func newReplay() *cobra.Command {
 			return err
 		}
 		p, err := model.point(cmd, args...)
-		switch {
+		switch err := cmp.Or(err, output.check(model.inputs...)); {
 		case err != nil:
 			return err
-		case report.Formats[*format] == nil:
-			return fmt.Errorf("format cannot be %q: use table, csv, json", *format)
 		case *probe < 0 || *probe >= p.Probes:
 			return fmt.Errorf("probe is %d, and a trial has probes 0 to %d: give the sweep's --probes too", *probe, p.Probes-1)
 		case p.Hot() && int64(p.MaxSteps)*int64(p.N/8+200) > machine.Memory/2:
@@ -54,7 +54,10 @@ func newReplay() *cobra.Command {
 			return err
 		}
 		defer notify(cmd, "%s", report.Ending(&tally))
-		return report.WriteSteps(cmd.OutOrStdout(), *format, steps)
+		if err := report.WriteSteps(cmd.OutOrStdout(), output.format, steps); err != nil || output.plot == nil {
+			return err
+		}
+		return output.plot.save(figure.OfReplay(p, *trial, *probe, steps, &tally))
 	}
 	return cmd
 }

@@ -10,10 +10,11 @@ import (
 // Correlations are sizes of inner products between patterns, beside lower bounds on the largest.
 type Correlations struct {
 	// At one phase, which is all that a network sees, among the first Compared patterns.
-	Compared     int     `json:"patterns_compared"`
-	Largest      int     `json:"max_correlation"`
-	RMS          float64 `json:"rms_correlation"`
-	WelchInPhase float64 `json:"welch_bound_in_phase"`
+	Compared     int       `json:"patterns_compared"`
+	Largest      int       `json:"max_correlation"`
+	RMS          float64   `json:"rms_correlation"`
+	WelchInPhase float64   `json:"welch_bound_in_phase"`
+	Products     []float64 `json:"-"` // of the first pairs, with their signs
 
 	// Over all cyclic shifts, a pattern's own included, among the first Shifted patterns. With none, these are 0.
 	Shifted        int     `json:"patterns_shifted"`
@@ -30,6 +31,9 @@ func Correlate(set *pattern.Set) Correlations {
 	for p := range c.Compared {
 		for _, overlap := range overlaps(set, p, set.Row(p)) {
 			c.Largest, squares = max(c.Largest, int(overlap), -int(overlap)), squares+float64(overlap)*float64(overlap)
+			if len(c.Products) < MaxSample {
+				c.Products = append(c.Products, float64(overlap))
+			}
 		}
 	}
 	if m := float64(c.Compared); m > 1 {

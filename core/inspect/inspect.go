@@ -24,6 +24,9 @@ const (
 	budget      = 1e11 // terms, for each part that samples
 
 	randomStates = 200
+
+	// MaxSample is how many single correlations and fields a report keeps.
+	MaxSample = 1 << 20
 )
 
 // A Report is of one network. docs/cli.md defines its parts.
@@ -39,6 +42,8 @@ type Report struct {
 	Stable       float64 `json:"stable_patterns"`
 	Corrected    float64 `json:"one_flip_corrected"`
 	StableRandom float64 `json:"stable_random_states"`
+	// Aligned has the first of the fields whose mean is Signal.
+	Aligned []float64 `json:"-"`
 
 	ZeroWeights *float64  `json:"zero_weights"`
 	LeastMargin *float64  `json:"least_margin"`
@@ -132,7 +137,9 @@ func (r *Report) measureFields(p *trial.Point, network *trial.Network, norms []f
 			if p.Rule == rule.Signed && network.Patterns.Negative.Bit(mu) == 1 {
 				lead = -lead
 			}
-			sum, squares = sum+lead, squares+lead*lead
+			if sum, squares = sum+lead, squares+lead*lead; len(r.Aligned) < MaxSample {
+				r.Aligned = append(r.Aligned, lead)
+			}
 		}
 	}
 	count := float64(r.Examined) * float64(r.N)

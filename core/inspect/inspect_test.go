@@ -5,6 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/hopsweep/hopsweep/core/kernel"
 	"github.com/hopsweep/hopsweep/core/sweep"
 	"github.com/hopsweep/hopsweep/core/trial"
@@ -39,6 +42,15 @@ func TestAFullGoldSetIsStableAndCorrectsNothing(t *testing.T) {
 	}
 	if r = describe(t, sweep.Grid{Family: "gold", N: "127", M: "127"}); !near(r.Ties, 0.5, 0.01) {
 		t.Errorf("with a zero diagonal, %v of the fields are ties", r.Ties)
+	}
+}
+
+func TestTheSamplesAreWhatIsSummed(t *testing.T) {
+	r := describe(t, sweep.Grid{N: "100", M: "12"})
+	mean, deviation := stat.PopMeanStdDev(r.Aligned, nil)
+	if len(r.Aligned) != 1200 || !near(mean, r.Signal, 1e-9) || !near(deviation, r.Interference, 1e-9) ||
+		len(r.Products) != 66 || !near(floats.Norm(r.Products, 2)/math.Sqrt(66), r.RMS, 1e-9) {
+		t.Errorf("got %d fields and %d products", len(r.Aligned), len(r.Products))
 	}
 }
 

@@ -77,18 +77,21 @@ func (a *axis) ends() (low, high float64) {
 	return a.curved(low - room), a.curved(high + room)
 }
 
-// Normalize places a value. What a logarithm lacks goes far below the axis, where gonum's own would panic.
-func (a *axis) Normalize(low, high, x float64) float64 {
-	if !a.shows(x) {
-		return -10
+// scale returns what gives a value's place, from 0 to 1. One that a logarithm lacks goes far below.
+func (a *axis) scale() func(float64) float64 {
+	low, high := a.ends()
+	return func(x float64) float64 {
+		if !a.shows(x) {
+			return -10
+		}
+		return (a.straight(x) - a.straight(low)) / (a.straight(high) - a.straight(low))
 	}
-	return (a.straight(x) - a.straight(low)) / (a.straight(high) - a.straight(low))
 }
 
-// apply sets up one of gonum's axes, of about the given length.
+// apply sets up one of gonum's axes, of about the given length. It gets places and not values,
+// since its own logarithmic axis panics at 0 and makes room for its label in the wrong place.
 func (a *axis) apply(to *plot.Axis, length vg.Length) {
-	to.Min, to.Max = a.ends()
-	to.Scale, to.Padding, to.Tick.Length = a, 0, 4
+	to.Min, to.Max, to.Padding, to.Tick.Length = 0, 1, 0, 4
 	to.Label.Text, to.Label.TextStyle.Font, to.Label.Padding = wrap(labelStyle, a.label, length+20), labelStyle.Font, 3
 	to.Tick.Label.Font = smallStyle.Font
 	if a.log {

@@ -1,11 +1,14 @@
 package figure
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize"
+
+	"github.com/hopsweep/hopsweep/core/sweep"
 )
 
 // unsaid are the settings that a caption leaves out, since they mean that a feature is not used.
@@ -14,30 +17,67 @@ var unsaid = map[column]string{"winners": "false", "temperature": "0", "anneal":
 // noteSettings adds to the caption all that the axes, the legend and the titles do not say.
 func (p *plan) noteSettings(f *Figure) {
 	if p.search != "" {
-		measure, target := "the error rate", "its target"
-		if m := p.all.named("measure"); m != nil && !m.varies() {
-			measure = "the " + column(m.show(m.settings[0])).label()
-		}
-		if t := p.all.named("target"); t != nil && !t.varies() {
-			target = t.show(t.settings[0])
-		}
-		f.caption = slices.Insert(f.caption, 0, fmt.Sprintf("The %s is the largest %s at which %s stays under %s.", p.search, answers[p.search].share, measure, target))
+		f.caption = slices.Insert(f.caption, 0, p.criterion())
+		p.noteOutcomes(f)
 	}
-	var terms []string
-	for _, factor := range p.all.without(p.x, p.y) {
-		switch {
-		case factor.among("patterns_digest", "measure", "target"):
-		case p.leader[factor] != nil:
-			terms = append(terms, p.byLeader(factor))
-		case !factor.varies() && factor.settings[0] != unsaid[factor.column]:
-			terms = append(terms, equation(factor.symbol(), factor.show(factor.settings[0])))
-		}
-	}
+	terms := p.settings()
 	if trials := p.trials(); trials != "" {
 		terms = append(terms, trials)
 	}
 	if terms != nil {
 		f.note("Settings: %s.", strings.Join(terms, "; "))
+	}
+}
+
+func (p *plan) settings() (terms []string) {
+	for _, f := range p.all.without(p.x, p.y) {
+		switch {
+		case f.among("patterns_digest", "measure", "target"):
+		case p.leader[f] != nil:
+			terms = append(terms, p.byLeader(f))
+		case !f.varies() && f.settings[0] != unsaid[f.column]:
+			terms = append(terms, equation(f.symbol(), p.fixed(f.column)))
+		}
+	}
+	return terms
+}
+
+// fixed returns a parameter's one setting, or "" if it has none or several.
+func (p *plan) fixed(c column) string {
+	if f := p.all.named(c); f != nil && !f.varies() {
+		return f.show(f.settings[0])
+	}
+	return ""
+}
+
+func (p *plan) criterion() string {
+	measure := cmp.Or(labels[column(p.fixed("measure"))], "error rate")
+	text := fmt.Sprintf("The %s is the largest %s up to which the %s stays under %s", p.search, answers[p.search].share, measure, cmp.Or(p.fixed("target"), "its target"))
+	switch overlap := p.fixed("min_overlap"); {
+	case overlap == "" || p.fixed("measure") == "ber":
+		return text + "."
+	case overlap == "1":
+		return text + ", for exact recall."
+	default:
+		return text + ", for recall to an overlap of " + overlap + "."
+	}
+}
+
+// noteOutcomes says why some searches have only a bound.
+func (p *plan) noteOutcomes(f *Figure) {
+	var reasons []string
+	for _, reason := range [][2]string{
+		{sweep.RunsOut, "the family runs out of members"},
+		{sweep.NeverCrosses, "the rate never crosses"},
+		{sweep.StartsAbove, "the rate starts above the target"},
+		{sweep.Undecided, "there are too few trials"},
+	} {
+		if rows := slices.DeleteFunc(slices.Clone(p.drawn), func(i int) bool { return p.rows[i].GetOutcome() != reason[0] }); len(rows) > 0 {
+			reasons = append(reasons, fmt.Sprintf("%s (%s)", reason[1], counted(len(rows), "point")))
+		}
+	}
+	if reasons != nil {
+		f.note("There is no answer where %s.", strings.Join(reasons, ", or where "))
 	}
 }
 
@@ -69,7 +109,10 @@ func (p *plan) trials() string {
 	}
 	span := humanize.Commaf(slices.Min(counts))
 	if slices.Max(counts) > slices.Min(counts) {
-		span += " to " + humanize.Commaf(slices.Max(counts))
+		span += "\u00a0to\u00a0" + humanize.Commaf(slices.Max(counts))
+	}
+	if p.search != "" {
+		return equation("trials per search", span)
 	}
 	return equation("trials per point", span)
 }
@@ -87,7 +130,7 @@ func (p *plan) noteLeftOut(f *Figure, shown func(row int) bool) {
 			}
 		case row.Trials != nil && row.GetTrials() == 0:
 			counts[reasons[0]]++
-		case e.isEmpty() || p.y != nil && !known(e.value) && !e.isUpperBound():
+		case e.isEmpty():
 			counts[reasons[1]]++
 		default:
 			counts[reasons[2]]++

@@ -17,7 +17,7 @@ type column string
 
 var rowFields = (*pb.Row)(nil).ProtoReflect().Descriptor().Fields()
 
-const histogram column = "overlap_histogram"
+const histogram = "overlap_histogram"
 
 func columnsWhere(keep func(column) bool) (columns []column) {
 	for i := range rowFields.Len() {

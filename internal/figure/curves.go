@@ -3,10 +3,12 @@ package figure
 import (
 	"cmp"
 	"slices"
+	"strings"
 
-	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/hopsweep/hopsweep/core/theory"
 )
 
 // drawCurves draws the result against x.
@@ -30,7 +32,8 @@ func (p *plan) drawCurves(f *Figure) {
 	var all []*curve
 	var theories []string
 	p.eachPanel(func(title string, curves [][]int) {
-		var under, over []plot.Plotter
+		var under, over []layer
+		first := len(all)
 		for i, rows := range curves {
 			slices.SortFunc(rows, func(a, b int) int { return cmp.Compare(place(a), place(b)) })
 			c := &curve{style: styles[i], x: x, y: y, joined: joined}
@@ -47,6 +50,7 @@ func (p *plan) drawCurves(f *Figure) {
 				over = append(over, p.fit(f, c, rows)...)
 			}
 		}
+		spreadBounds(all[first:])
 		f.panels = append(f.panels, panel{title: title, x: x, y: y, layers: append(under, over...)})
 	})
 	p.fitRange(y, all)
@@ -57,14 +61,27 @@ func (p *plan) drawCurves(f *Figure) {
 	})
 }
 
+// spreadBounds sets side by side the bounds that would hide each other, as all those from equally many trials do.
+func spreadBounds(curves []*curve) {
+	piles := map[xy][]*point{}
+	for _, c := range curves {
+		for i := range c.points {
+			if pt := &c.points[i]; pt.isUpperBound() || pt.isLowerBound() {
+				piles[xy{pt.x, pt.mark()}] = append(piles[xy{pt.x, pt.mark()}], pt)
+			}
+		}
+	}
+	for _, pile := range piles {
+		for i, pt := range pile {
+			pt.aside = min(3.5, 12/vg.Length(len(pile))) * (vg.Length(i) - vg.Length(len(pile)-1)/2)
+		}
+	}
+}
+
 // fitRange makes room for intervals and theories. On a logarithmic axis those may run off the bottom, or they would squash the rest.
 func (p *plan) fitRange(y *axis, curves []*curve) {
-	floor := 0.0
-	if y.log {
-		floor = y.min / 10
-	} else if p.result.isRate() {
-		y.hold(0)
-	}
+	floor := y.min / 10
+	p.anchorRates(y)
 	for _, c := range curves {
 		for _, pt := range c.points {
 			for _, value := range []float64{pt.low, pt.theory} {
@@ -84,7 +101,10 @@ func (p *plan) explainMarks(f *Figure, curves []*curve) {
 			return slices.ContainsFunc(c.points, func(pt point) bool { return holds(pt.estimate) })
 		})
 	}
-	if used(estimate.isUpperBound) {
+	if used(estimate.isNothing) {
+		f.legend.add("none: over the target even at 0", func(c draw.Canvas, at vg.Point) { neutral.bound(c, at, 0) })
+	}
+	if used(func(e estimate) bool { return e.isUpperBound() && !e.isNothing() }) {
 		f.legend.add(p.upperBoundLabel(), func(c draw.Canvas, at vg.Point) { neutral.bound(c, at.Add(vg.Point{Y: arrowLength / 2}), -1) })
 	}
 	if used(estimate.isLowerBound) {
@@ -98,9 +118,8 @@ func (p *plan) explainMarks(f *Figure, curves []*curve) {
 	}
 	if used(func(e estimate) bool { return known(e.low) && known(e.high) }) {
 		f.caption = slices.Insert(f.caption, 0, "Bands and bars are 95% intervals.")
-	}
-	if used(func(e estimate) bool { return !known(e.value) && known(e.low) && known(e.high) }) {
-		f.note("A bar with no marker is a search that is undecided.")
+	} else if used(func(e estimate) bool { return known(e.value) }) {
+		f.note("These values have no intervals.")
 	}
 }
 
@@ -112,23 +131,22 @@ func (p *plan) upperBoundLabel() string {
 }
 
 // theoryLines returns a thin line for each theory of a curve, through the rows that carry it. Names lists the figure's theories.
-func (p *plan) theoryLines(f *Figure, c *curve, rows []int, names *[]string) (lines []plot.Plotter) {
+func (p *plan) theoryLines(f *Figure, c *curve, rows []int, names *[]string) (lines []layer) {
 	byName := map[string]*thinLine{}
 	for i, row := range rows {
 		name := p.rows[row].GetTheoryName()
-		if !known(c.points[i].theory) {
+		if !c.y.shows(c.points[i].theory) {
 			continue
 		}
 		if byName[name] == nil {
 			if !slices.Contains(*names, name) {
-				*names = append(*names, name)
+				if *names = append(*names, name); theory.Describe(name) != "" {
+					f.note("The theory is %s", strings.Join(strings.Fields(theory.Describe(name)), " "))
+				}
 			}
 			look := neutral
 			look.dashes = dashes[slices.Index(*names, name)%len(dashes)]
-			f.legend.add("theory: "+legible(name), func(c draw.Canvas, at vg.Point) {
-				lineSample(look.thin())(c, at)
-				look.plus(c, at)
-			})
+			f.legend.add("theory: "+legible(name), theorySample(look))
 			if len(p.group) > 0 {
 				look.color = c.color
 			}

@@ -4,7 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
+
+	"github.com/hopsweep/hopsweep/core/sweep"
 )
 
 // An estimate is what one row says of the result. Any of its numbers may be none.
@@ -25,6 +26,9 @@ func (e estimate) isEmpty() bool { return !known(e.value) && !known(e.low) && !k
 func (e estimate) isUpperBound() bool {
 	return known(e.high) && (e.noFailures || !known(e.value) && !known(e.low))
 }
+
+// isNothing reports whether a search's answer is below 0, where no arrow should point.
+func (e estimate) isNothing() bool { return e.isUpperBound() && e.high == 0 }
 
 func (e estimate) isLowerBound() bool { return known(e.low) && !known(e.value) && !known(e.high) }
 
@@ -53,7 +57,7 @@ func (p *plan) estimate(i int) estimate {
 			scale = column("n").number(row)
 		}
 		e.low, e.high, e.again = scale*(share+"_lo").number(row), scale*(share+"_hi").number(row), scale*column("under_again").number(row)
-		if outcome := row.GetOutcome(); outcome != "" && !strings.HasPrefix(outcome, "crosses") {
+		if outcome := row.GetOutcome(); outcome != "" && outcome != sweep.Crosses && outcome != sweep.CrossesTwice {
 			e.value = none
 		}
 	default:
@@ -84,6 +88,15 @@ func (p *plan) resultAxis() *axis {
 	return a
 }
 
+// anchorRates starts a linear axis of rates at 0, and ends it at 1 if nothing else does.
+func (p *plan) anchorRates(a *axis) {
+	if p.result.isRate() || p.result.perUnit() != "" {
+		if a.hold(0); a.max == 0 && !a.log {
+			a.hold(1)
+		}
+	}
+}
+
 // parameterAxis returns an axis for a factor, and a row's place on it.
 func (p *plan) parameterAxis(f *factor, name string) (*axis, func(row int) float64) {
 	a := &axis{label: f.label(), whole: f.isWhole()}
@@ -98,7 +111,7 @@ func (p *plan) parameterAxis(f *factor, name string) (*axis, func(row int) float
 		values = append(values, f.value(level))
 	}
 	slices.Sort(values)
-	if a.log = isGeometric(values); name != "" {
+	if a.log = isGeometric(values, f.column); name != "" {
 		a.log = p.logs(name, a.log)
 	}
 	if len(values) == 1 && len(f.levels()[0]) < 10 || a.log && a.whole && len(values) <= 12 {
@@ -107,9 +120,15 @@ func (p *plan) parameterAxis(f *factor, name string) (*axis, func(row int) float
 	return a, func(row int) float64 { return f.value(f.settings[row]) }
 }
 
-// isGeometric reports whether sorted values span 8 times or more, and are nearer even in their logarithms than in themselves.
-func isGeometric(values []float64) bool {
+// isGeometric reports whether sorted values are far apart, and nearer even in their logarithms than in themselves.
+// Sizes mostly are, so for them it is enough that they are uneven.
+func isGeometric(values []float64, c column) bool {
 	first, last := values[0], values[len(values)-1]
 	middle := (values[(len(values)-1)/2] + values[len(values)/2]) / 2
-	return len(values) > 2 && first > 0 && last >= 8*first && middle < (math.Sqrt(first*last)+(first+last)/2)/2
+	even, span := (first+last)/2, 8.0
+	most := (math.Sqrt(first*last) + even) / 2
+	if c == "n" {
+		most, span = 0.95*even, 4
+	}
+	return first > 0 && last >= span*first && middle < most
 }

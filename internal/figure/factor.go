@@ -3,13 +3,9 @@ package figure
 import (
 	"cmp"
 	"maps"
-	"math"
 	"slices"
 	"strings"
 
-	"github.com/shopspring/decimal"
-
-	"github.com/hopsweep/hopsweep/core/rule"
 	"github.com/hopsweep/hopsweep/core/trial"
 	pb "github.com/hopsweep/hopsweep/proto/hopsweep/v1"
 )
@@ -19,36 +15,6 @@ type factor struct {
 	column
 	settings []string       // by row
 	rank     map[string]int // of each setting: numbers by size, and words as they first come
-}
-
-// The settings that stand for a number that follows from other parameters.
-const allProbes, defaultProbes, autoTheta, halfSteps = "M", "min(M, 64)", "auto", "half"
-
-// A pair is two ways to give one parameter: as a share of n, and as a count.
-type pair struct{ share, count column }
-
-var loads, noises = pair{"load", "m"}, pair{"noise", "flips"}
-
-func (p pair) has(c column) bool { return c.among(p.share, p.count) }
-
-// given returns the column of the pair that was named, or else the one that the sweep was given.
-func (p pair) given(rows []*pb.Row, named []column) column {
-	if i := slices.IndexFunc(named, p.has); i >= 0 {
-		return named[i]
-	}
-	shares, counts, round := map[string]bool{}, map[string]bool{}, true
-	for _, row := range rows {
-		share := p.share.number(row)
-		if math.Abs(share*float64(row.GetN())-p.count.number(row)) > 1e-6*p.count.number(row) || known(share) && !p.count.in(row) {
-			return p.share // the count was rounded from it
-		}
-		shares[p.share.text(row)], counts[p.count.text(row)] = true, true
-		round = round && known(share) && len(p.share.text(row)) <= len("0.125")
-	}
-	if len(shares) < len(counts) || len(shares) == len(counts) && round {
-		return p.share
-	}
-	return p.count
 }
 
 func newFactor(c column, rows []*pb.Row, literal bool) *factor {
@@ -78,54 +44,6 @@ func newFactor(c column, rows []*pb.Row, literal bool) *factor {
 	return f
 }
 
-// explain puts a formula in the place of the numbers that it gives, if it accounts for more rows than any of those does.
-func (f *factor) explain(rows []*pb.Row) {
-	fitting := map[string][]int{}
-	for i, row := range rows {
-		for _, formula := range formulas(f.column, row) {
-			fitting[formula] = append(fitting[formula], i)
-		}
-	}
-	if len(fitting) == 0 {
-		return
-	}
-	uses := map[string]int{}
-	for _, setting := range f.settings {
-		uses[setting]++
-	}
-	best := slices.MaxFunc(slices.Sorted(maps.Keys(fitting)), func(a, b string) int { return len(fitting[a]) - len(fitting[b]) })
-	if slices.ContainsFunc(fitting[best], func(i int) bool { return uses[f.settings[i]] >= len(fitting[best]) }) {
-		return
-	}
-	for _, i := range fitting[best] {
-		f.settings[i] = best
-	}
-}
-
-// formulas returns those that would give a row its value.
-func formulas(c column, row *pb.Row) (fitting []string) {
-	fits := func(formula string, holds bool) {
-		if holds {
-			fitting = append(fitting, formula)
-		}
-	}
-	switch m := int(row.GetM()); c {
-	case "probes":
-		fits(allProbes, m > 0 && int(row.GetProbes()) == m)
-		fits(defaultProbes, m > 0 && int(row.GetProbes()) == trial.DefaultProbes(m))
-	case "average_steps":
-		fits(halfSteps, c.in(row) && row.GetAverageSteps() == (row.GetMaxSteps()+1)/2)
-	case "theta":
-		if c.in(row) && row.GetActivity() > 0 && (row.GetRule() == rule.Covariance || row.GetRule() == rule.Willshaw) {
-			p := trial.NewPoint(int(row.GetN()), m)
-			p.Activity, p.Rule, p.Flips = decimal.NewFromFloat(row.GetActivity()), row.GetRule(), int(row.GetFlips())
-			p.Diagonal, p.NoiseModel = trial.Diagonal(row.GetDiagonal()), trial.NoiseModel(row.GetNoiseModel())
-			fits(autoTheta, p.Active() > 0 && p.Active() < p.N && math.Abs(p.AutoTheta().InexactFloat64()-row.GetTheta()) < 1e-7)
-		}
-	}
-	return fitting
-}
-
 // isTyped reports whether a row shows its setting, so that a filter can pick it.
 func (f *factor) isTyped(row *pb.Row, i int) bool { return f.in(row) && f.text(row) == f.settings[i] }
 
@@ -141,9 +59,15 @@ func (f *factor) isScale() bool {
 		!slices.ContainsFunc(f.levels(), func(level string) bool { return !known(f.value(level)) })
 }
 
+// zeroMeans is for the parameters whose 0 is not the end of their scale.
+var zeroMeans = map[column]string{"margin": "largest", "anneal": "none"}
+
 func (f *factor) value(setting string) float64 {
 	if f.column == "diagonal" && setting == string(trial.Zero) {
 		return 0
+	}
+	if setting == "0" && zeroMeans[f.column] != "" {
+		return none
 	}
 	return parse(setting)
 }
@@ -153,8 +77,8 @@ func (f *factor) show(setting string) string {
 	switch x := parse(setting); {
 	case f.column == "patterns_digest":
 		return legible(setting[:min(len(setting), 8)])
-	case f.column == "margin" && x == 0:
-		return "largest"
+	case x == 0 && zeroMeans[f.column] != "":
+		return zeroMeans[f.column]
 	case !f.isNumeric() || f.isWhole() || !known(x):
 		return legible(setting)
 	case len(setting) > 10 && len(f.rank) < 100:
@@ -176,31 +100,6 @@ func (f *factor) term(setting string) string {
 
 func (f *factor) symbol() string {
 	return cmp.Or(map[column]string{"m": "M", "theta": "θ", "temperature": "T", "patterns_digest": "digest"}[f.column], f.words())
-}
-
-// leaders gives the parameters that set another's default, or that decide whether it applies or what it can be.
-var leaders = map[column][]column{
-	"n": {"family", "code"}, "activity": {"family"}, "noise_model": {"family"}, "patterns_digest": {"patterns"},
-	"margin": {"rule"}, "train_noise": {"rule"}, "diagonal": {"rule"}, "cycles": {"rule"},
-	"update": {"rule", "winners"}, "tie": {"winners"}, "theta": {"rule", "winners", "theta_schedule"},
-}
-
-// follows reports whether a factor only goes along with another, so that a legend need not name it.
-func (f *factor) follows(leader *factor) bool {
-	if !leader.among(leaders[f.column]...) {
-		return false
-	}
-	if sizes := f.levels(); f.column == "n" && !(parse(sizes[len(sizes)-1])-parse(sizes[0]) <= 1) { // 1023 beside 1024
-		return false
-	}
-	with := map[string]string{}
-	for i, setting := range f.settings {
-		if before, seen := with[leader.settings[i]]; seen && before != setting {
-			return false
-		}
-		with[leader.settings[i]] = setting
-	}
-	return true
 }
 
 // factors are some of a figure's parameters.

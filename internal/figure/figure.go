@@ -2,12 +2,10 @@
 package figure
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"math"
 
-	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgimg"
@@ -20,6 +18,7 @@ var Formats = []string{"svg", "pdf", "png"}
 // A Figure is a grid of panels, with a legend and a caption under it.
 type Figure struct {
 	panels  []panel
+	paired  bool  // panels go in twos, which belong side by side
 	colors  *axis // of a heat map
 	legend  legend
 	caption []string // sentences
@@ -28,8 +27,16 @@ type Figure struct {
 type panel struct {
 	title  string
 	x, y   *axis // which panels may share
-	layers []plot.Plotter
+	layers []layer
 }
+
+// A layer draws some of a panel's data.
+type layer interface {
+	draw(canvas draw.Canvas, at locator)
+}
+
+// A locator gives the place of a pair of values.
+type locator func(x, y float64) vg.Point
 
 const (
 	narrowPage = 125 * vg.Millimeter
@@ -44,15 +51,9 @@ func (f *Figure) Write(w io.Writer, format string) error {
 	page := f.layOut()
 	switch format {
 	case "svg":
-		canvas, svg := vgsvg.New(page.width, page.height), new(bytes.Buffer)
+		canvas := &svgCanvas{Canvas: vgsvg.New(page.width, page.height)}
 		page.draw(draw.New(canvas))
-		if _, err := canvas.WriteTo(svg); err != nil {
-			return err
-		}
-		// Few machines have Liberation Sans, and these two have its widths.
-		const family = `style="font-family:Liberation Sans`
-		_, err := w.Write(bytes.ReplaceAll(svg.Bytes(), []byte(family), []byte(family+",Arial,Helvetica,sans-serif")))
-		return err
+		return canvas.write(w)
 	case "pdf":
 		canvas := newPDF(page.width, page.height)
 		page.draw(draw.NewCanvas(canvas, page.width, page.height))

@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
@@ -17,18 +16,9 @@ func (p *plan) drawHeatMaps(f *Figure) {
 	y, placeY := p.parameterAxis(p.y, "")
 	f.colors = p.resultAxis()
 	x.flush, y.flush, f.colors.flush = true, true, true
-	if p.result.isRate() && !f.colors.log {
-		f.colors.hold(0)
-	}
-	// A rate of 0 has a colour unless they are logarithmic, and then takes that of its bound.
-	value := func(e estimate) float64 {
-		if f.colors.shows(e.value) || !e.isUpperBound() {
-			return e.value
-		}
-		return e.high
-	}
 	shown := func(row int) bool {
-		return x.shows(placeX(row)) && y.shows(placeY(row)) && f.colors.shows(value(p.estimate(row)))
+		e := p.estimate(row)
+		return x.shows(placeX(row)) && y.shows(placeY(row)) && (e.noFailures || f.colors.shows(e.mark()))
 	}
 	highest := 0.0 // of the bounds
 	p.eachPanel(func(title string, curves [][]int) {
@@ -39,21 +29,28 @@ func (p *plan) drawHeatMaps(f *Figure) {
 				continue
 			}
 			e := p.estimate(row)
-			cells.cells = append(cells.cells, cell{across[placeX(row)], up[placeY(row)], value(e), e.isUpperBound(), e.unfinished})
-			if f.colors.hold(value(e)); e.isUpperBound() {
-				highest = max(highest, e.high)
-				f.legend.add(p.boundCellLabel(), cellSample(cell{bound: true}))
+			c := cell{x: across[placeX(row)], y: up[placeY(row)], value: e.mark(), unfinished: e.unfinished}
+			switch {
+			case e.noFailures: // in the colour of its bound, it would look worse than a cell with errors
+				c.value, c.side, highest = 0, -1, max(highest, e.high)
+				f.legend.add("no errors", cellSample(cell{side: -1}))
+			case e.isUpperBound():
+				c.side = -1
+				f.legend.add("upper bound", cellSample(cell{side: -1}))
+			case e.isLowerBound():
+				c.side = 1
+				f.legend.add("lower bound", cellSample(cell{side: 1}))
 			}
+			cells.cells = append(cells.cells, c)
+			f.colors.hold(c.value)
 			if e.unfinished {
 				f.legend.add("unfinished", cellSample(cell{unfinished: true}))
 			}
 		}
-		f.panels = append(f.panels, panel{title: title, x: x, y: y, layers: []plot.Plotter{cells}})
+		f.panels = append(f.panels, panel{title: title, x: x, y: y, layers: []layer{cells}})
 	})
-	switch {
-	case highest > 0 && (f.colors.log || !p.result.isRate()):
-		f.note("A cell with a triangle has the colour of its 95%% upper bound.")
-	case highest > 0:
+	p.anchorRates(f.colors)
+	if highest > 0 {
 		f.note("Where there were no errors, the 95%% upper bound is at most %s.", numeral(roundUp(highest), 2))
 	}
 	p.noteLeftOut(f, shown)
@@ -63,13 +60,6 @@ func (p *plan) drawHeatMaps(f *Figure) {
 func roundUp(x float64) float64 {
 	unit := math.Pow(10, math.Floor(math.Log10(x))-1)
 	return math.Ceil(x/unit) * unit
-}
-
-func (p *plan) boundCellLabel() string {
-	if p.result.isRate() {
-		return "no errors"
-	}
-	return "upper bound"
 }
 
 // cellEdges returns where the cell of each value starts and ends, which is halfway to its neighbours, and makes room for them.
@@ -102,26 +92,26 @@ type heatMap struct {
 }
 
 type cell struct {
-	x, y              [2]float64
-	value             float64
-	bound, unfinished bool
+	x, y       [2]float64
+	value      float64
+	side       float64 // on which the truth is, if the value is a bound: 1 or -1
+	unfinished bool
 }
 
-func (h heatMap) Plot(canvas draw.Canvas, p *plot.Plot) {
-	at := locator(canvas, p)
-	low, high := h.colors.ends()
+func (h heatMap) draw(canvas draw.Canvas, at locator) {
+	share := h.colors.scale()
 	for _, c := range h.cells {
-		c.draw(canvas, vg.Rectangle{Min: at(c.x[0], c.y[0]), Max: at(c.x[1], c.y[1])}, h.colors.Normalize(low, high, c.value))
+		c.draw(canvas, vg.Rectangle{Min: at(c.x[0], c.y[0]), Max: at(c.x[1], c.y[1])}, share(c.value))
 	}
 }
 
 func (c cell) draw(canvas draw.Canvas, box vg.Rectangle, share float64) {
 	fillSeamless(canvas, box, shade(share))
-	ink := style{color: rgb(0xffffff), shape: polygon(3, -90, 1.2)}
+	ink := style{color: rgb(0xffffff), shape: polygon(3, 90*c.side, 1.2)}
 	if share > 0.55 {
 		ink.color = rgb(0)
 	}
-	if size := box.Size(); c.bound {
+	if size := box.Size(); c.side != 0 {
 		ink.marker(canvas, box.Min.Add(size.Scale(0.5)), min(markerRadius, size.X/4, size.Y/4), false)
 	}
 	if c.unfinished {
@@ -155,10 +145,9 @@ func drawColorBar(c draw.Canvas, a *axis) {
 	}
 	numbers, label := smallStyle, labelStyle
 	numbers.Handler, numbers.YAlign = powers{numbers.Handler}, draw.YCenter
-	low, high := a.ends()
 	var widest vg.Length
 	for _, tick := range a.ticks(c.Size().Y) {
-		y, length := c.Y(a.Normalize(low, high, tick.Value)), vg.Length(4)
+		y, length := c.Y(tick.Value), vg.Length(4)
 		if tick.IsMinor() {
 			length = 2
 		}

@@ -2,7 +2,6 @@ package figure
 
 import (
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
@@ -19,14 +18,16 @@ func (p *plan) drawHistograms(f *Figure) {
 	p.eachPanel(func(title string, curves [][]int) {
 		drawn := panel{title: title, x: x, y: y}
 		for i, rows := range curves {
-			if len(rows) == 0 || !histogram.in(p.rows[rows[0]]) {
+			if len(rows) == 0 || !column(histogram).in(p.rows[rows[0]]) {
 				continue
 			}
 			var counts []float64
 			for _, count := range p.rows[rows[0]].GetOverlapHistogram() {
 				counts = append(counts, float64(count))
 			}
-			if drawn.layers = append(drawn.layers, newBars(styles[i], x, y, -1, 2/float64(len(counts)), counts)); p.estimate(rows[0]).unfinished {
+			b := newBars(styles[i], x, y, -1, 2/float64(len(counts)), counts)
+			b.open = len(styles) > 1
+			if drawn.layers = append(drawn.layers, b); p.estimate(rows[0]).unfinished {
 				unfinished++
 			}
 		}
@@ -38,14 +39,15 @@ func (p *plan) drawHistograms(f *Figure) {
 	if unfinished > 0 {
 		f.note("Unfinished: %s.", counted(unfinished, "histogram"))
 	}
-	p.noteLeftOut(f, func(row int) bool { return histogram.in(p.rows[row]) })
+	p.noteLeftOut(f, func(row int) bool { return column(histogram).in(p.rows[row]) })
 }
 
-// bars draw the shares of a histogram, as an outline through which others show.
+// bars draw the shares of a histogram.
 type bars struct {
 	style
 	start, width float64
 	shares       []float64
+	open         bool // has no fill, since others share the panel
 }
 
 func newBars(s style, x, y *axis, start, width float64, counts []float64) bars {
@@ -53,16 +55,17 @@ func newBars(s style, x, y *axis, start, width float64, counts []float64) bars {
 	x.hold(start, start+width*float64(len(counts)))
 	y.hold(0)
 	y.hold(counts...)
-	return bars{s, start, width, counts}
+	return bars{style: s, start: start, width: width, shares: counts}
 }
 
-func (b bars) Plot(canvas draw.Canvas, p *plot.Plot) {
-	at := locator(canvas, p)
+func (b bars) draw(canvas draw.Canvas, at locator) {
 	outline := []vg.Point{at(b.start, 0)}
 	for i, share := range b.shares {
 		outline = append(outline, at(b.start+float64(i)*b.width, share), at(b.start+float64(i+1)*b.width, share))
 	}
 	outline = append(outline, at(b.start+float64(len(b.shares))*b.width, 0))
-	canvas.FillPolygon(b.tint(), canvas.ClipPolygonY(outline))
+	if !b.open {
+		canvas.FillPolygon(b.tint(), canvas.ClipPolygonY(outline))
+	}
 	canvas.StrokeLines(b.line(), canvas.ClipLinesY(outline)...)
 }

@@ -29,6 +29,13 @@ func lineSample(line draw.LineStyle) func(draw.Canvas, vg.Point) {
 	}
 }
 
+func theorySample(s style) func(draw.Canvas, vg.Point) {
+	return func(c draw.Canvas, at vg.Point) {
+		lineSample(s.thin())(c, at)
+		s.plus(c, at)
+	}
+}
+
 // flow sets the entries in rows like words, and calls place with each one's offset right and down.
 func (l legend) flow(width vg.Length, place func(e entry, offset vg.Point)) (height vg.Length) {
 	var at vg.Point

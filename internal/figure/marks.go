@@ -4,7 +4,6 @@ import (
 	"iter"
 	"slices"
 
-	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
@@ -17,6 +16,7 @@ type xy struct{ x, y float64 }
 type point struct {
 	x float64
 	estimate
+	aside vg.Length // from x, so as not to hide another
 }
 
 // A curve draws estimates. One that lacks a value breaks its line, so nothing is drawn that was not measured.
@@ -31,7 +31,7 @@ func (c *curve) add(x float64, e estimate) {
 	if !c.x.shows(x) {
 		e = exactly(none)
 	}
-	c.points = append(c.points, point{x, e})
+	c.points = append(c.points, point{x: x, estimate: e})
 	c.x.hold(x)
 	c.y.hold(e.value, e.mark(), e.high, e.again)
 }
@@ -51,13 +51,7 @@ func runs[T any](items []T, pass func(T) bool) iter.Seq[[]T] {
 	}
 }
 
-func locator(canvas draw.Canvas, p *plot.Plot) func(x, y float64) vg.Point {
-	toX, toY := p.Transforms(&canvas)
-	return func(x, y float64) vg.Point { return vg.Point{X: toX(x), Y: toY(y)} }
-}
-
-func (c *curve) Plot(canvas draw.Canvas, p *plot.Plot) {
-	at := locator(canvas, p)
+func (c *curve) draw(canvas draw.Canvas, at locator) {
 	for run := range runs(c.points, func(pt point) bool { return c.joined && c.y.shows(pt.value) }) {
 		var line []vg.Point
 		for _, pt := range run {
@@ -74,8 +68,11 @@ func (c *curve) Plot(canvas draw.Canvas, p *plot.Plot) {
 		if !c.y.shows(pt.mark()) {
 			continue
 		}
-		place, radius := at(pt.x, pt.mark()), vg.Length(markerRadius)
+		place, radius := at(pt.x, pt.mark()).Add(vg.Point{X: pt.aside}), vg.Length(markerRadius)
 		switch {
+		case pt.isNothing():
+			c.bound(canvas, place, 0)
+			radius *= 0.7
 		case pt.isUpperBound():
 			c.bound(canvas, place, -1)
 			radius *= 0.7
@@ -94,10 +91,9 @@ func (c *curve) isOnLine(i int) bool { return c.joined && i > 0 && c.y.shows(c.p
 // A band draws a curve's intervals, under all lines. One with no neighbour is a bar.
 type band struct{ *curve }
 
-func (b band) Plot(canvas draw.Canvas, p *plot.Plot) {
-	at := locator(canvas, p)
+func (b band) draw(canvas draw.Canvas, at locator) {
 	bar := func(pt point) {
-		if known(pt.low) && b.y.shows(pt.high) && !pt.isUpperBound() {
+		if known(pt.low) && b.y.shows(pt.high) && (!pt.isUpperBound() || !b.y.log) {
 			b.errorBar(canvas, at(pt.x, pt.high).X, at(pt.x, pt.low).Y, at(pt.x, pt.high).Y)
 		}
 	}
@@ -130,8 +126,7 @@ type thinLine struct {
 	joined, marked bool
 }
 
-func (l *thinLine) Plot(canvas draw.Canvas, p *plot.Plot) {
-	at := locator(canvas, p)
+func (l *thinLine) draw(canvas draw.Canvas, at locator) {
 	for run := range runs(l.points, func(pt xy) bool { return known(pt.y) }) {
 		var line []vg.Point
 		for i, pt := range run {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hopsweep/hopsweep/core/sweep"
 	pb "github.com/hopsweep/hopsweep/proto/hopsweep/v1"
 )
 
@@ -25,7 +26,7 @@ type plan struct {
 }
 
 // answers gives what each search finds.
-var answers = map[string]pair{"capacity": loads, "tolerance": noises}
+var answers = map[string]pair{sweep.Capacity: loads, sweep.Tolerance: noises}
 
 // wide is how many loads and noises make a heat map.
 const wide = 6
@@ -46,7 +47,8 @@ func newPlan(rows []*pb.Row, o Options) (*plan, error) {
 			return nil, fmt.Errorf("rows of a %s and of a %s cannot share axes: draw them apart", legible(cmp.Or(p.search, "grid")), legible(cmp.Or(row.GetSearch(), "grid")))
 		}
 	}
-	for _, step := range []func() error{p.findFactors, p.pickResult, p.pickAxes, p.dropRepeats, p.arrange} {
+	p.findFactors()
+	for _, step := range []func() error{p.checkNames, p.pickResult, p.pickAxes, p.dropRepeats, p.arrange} {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -58,10 +60,7 @@ func (p *plan) isAnswer(c column) bool { return p.search != "" && answers[p.sear
 
 func (p *plan) has(c column) bool { return slices.ContainsFunc(p.rows, c.in) }
 
-func (p *plan) findFactors() error {
-	if _, ok := answers[p.search]; !ok && p.search != "" {
-		return fmt.Errorf("search cannot be %.50q: it is capacity or tolerance", p.search)
-	}
+func (p *plan) findFactors() {
 	named := p.named()
 	given := []column{loads.given(p.rows, named), noises.given(p.rows, named)}
 	for _, c := range columnsWhere(column.isParameter) {
@@ -69,7 +68,13 @@ func (p *plan) findFactors() error {
 			p.all = append(p.all, newFactor(c, p.rows, c.among(p.request.x, p.request.y)))
 		}
 	}
-	for _, c := range named {
+}
+
+func (p *plan) checkNames() error {
+	if _, ok := answers[p.search]; !ok && p.search != "" {
+		return fmt.Errorf("search cannot be %.50q: it is capacity or tolerance", p.search)
+	}
+	for _, c := range p.named() {
 		switch {
 		case p.isAnswer(c) && c != p.request.y:
 			return fmt.Errorf("%s is what the search found: it can only be --y", c)
@@ -104,14 +109,20 @@ func (p *plan) pickResult() error {
 	return nil
 }
 
+// usualResult is the pattern error rate, unless a sweep is plainly about something else.
 func (p *plan) usualResult() column {
-	if p.search != "" {
-		return answers[p.search].share
+	every := func(holds func(*pb.Row) bool) bool {
+		return !slices.ContainsFunc(p.rows, func(row *pb.Row) bool { return !holds(row) })
 	}
-	predicted := column(p.rows[0].GetTheoryOf())
-	if p.has(predicted) && predicted.isNumeric() && !predicted.isParameter() && predicted != histogram &&
-		!slices.ContainsFunc(p.rows, func(row *pb.Row) bool { return row.GetTheoryOf() != string(predicted) }) {
-		return predicted
+	switch {
+	case p.search != "":
+		return answers[p.search].share
+	case every(func(row *pb.Row) bool { return row.GetTheoryOf() == "ber" }):
+		return "ber"
+	case every(func(row *pb.Row) bool { return row.GetTheoryOf() == "margin_reached" && row.GetFlips() == 0 }) && p.has("margin_reached"):
+		return "margin_reached"
+	case every(func(row *pb.Row) bool { return row.GetTemperature() > 0 && row.GetMinOverlap() == 1 }) && p.has("average_overlap"):
+		return "average_overlap" // since heat leaves no recall exact
 	}
 	return "per"
 }
@@ -165,7 +176,7 @@ func (p *plan) curvesAlong(x *factor) int {
 func (p *plan) bestAxis(free factors) *factor {
 	varying := free.where((*factor).varies)
 	choices := varying.where(func(f *factor) bool {
-		return f.isScale() && !slices.ContainsFunc(varying, f.follows) && p.curvesAlong(f) < len(p.rows)
+		return f.isScale() && !f.isOneSize() && !slices.ContainsFunc(varying, f.follows) && p.curvesAlong(f) < len(p.rows)
 	})
 	if fitted := choices.named("n"); fitted != nil && p.has("limit") {
 		return fitted

@@ -31,7 +31,7 @@ func OfRows(rows []*pb.Row, o Options) (*Figure, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &Figure{}
+	f := &Figure{paired: len(p.panels) > 0 && len(p.panels[len(p.panels)-1].rank) == 2}
 	switch {
 	case p.y != nil:
 		p.drawHeatMaps(f)

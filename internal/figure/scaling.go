@@ -4,8 +4,11 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/plot"
+	"gonum.org/v1/gonum/stat"
 )
+
+// leastFitted is how many capacities a limit needs.
+const leastFitted = 4
 
 // isScaling reports whether capacities are drawn against 1/√n, along which their fit is straight. Naming n as x asks for n itself.
 func (p *plan) isScaling() bool {
@@ -20,7 +23,7 @@ func (p *plan) scalingAxis() (*axis, func(row int) float64) {
 }
 
 // fit returns the line limit + c/√n of a curve, and the limit's interval at 0. Rows from different fits get none.
-func (p *plan) fit(f *Figure, c *curve, rows []int) []plot.Plotter {
+func (p *plan) fit(f *Figure, c *curve, rows []int) []layer {
 	fitted := slices.DeleteFunc(slices.Clone(rows), func(row int) bool { return !column("limit").in(p.rows[row]) })
 	if len(fitted) == 0 {
 		return nil
@@ -37,24 +40,29 @@ func (p *plan) fit(f *Figure, c *curve, rows []int) []plot.Plotter {
 	limit := exactly(column("limit").number(first))
 	limit.low, limit.high = column("limit_lo").number(first), column("limit_hi").number(first)
 
-	// Given the fit's intercept, its slope is that of least squares through it.
-	var products, squares, reach float64
-	for _, pt := range c.points {
-		if known(pt.value) {
-			weight := 1.0
-			if pt.high > pt.low {
-				weight = 1 / ((pt.high - pt.low) * (pt.high - pt.low))
-			}
-			products, squares, reach = products+weight*pt.x*(pt.value-limit.value), squares+weight*pt.x*pt.x, max(reach, pt.x)
-		}
-	}
 	end := &curve{style: c.style, x: c.x, y: c.y}
 	end.add(0, limit)
 	c.y.hold(limit.low)
-	line := &thinLine{style: c.style, joined: true, points: []xy{{0, limit.value}, {reach, limit.value + reach*products/squares}}}
-	f.legend.add("fit of limit + c/√n, with the limit at 0", lineSample(neutral.thin()))
 	if known(limit.value) && known(limit.low) && known(limit.high) {
-		f.note("The limit%s is %s [%s, %s], with statistical error only.", name, numeral(limit.value, 4), numeral(limit.low, 4), numeral(limit.high, 4))
+		f.note("The limit%s, drawn at 0, is %s [%s, %s], with statistical error only.", name, numeral(limit.value, 4), numeral(limit.low, 4), numeral(limit.high, 4))
 	}
-	return []plot.Plotter{line, band{end}, end}
+	layers := []layer{band{end}, end}
+
+	// Rows lack the slope, so it is fitted again through the limit. The crossings that gave that are
+	// within half a pattern of these, so a free fit that misses it by more is of other rows.
+	var xs, crossings []float64
+	for _, pt := range c.points {
+		if known(pt.value) {
+			xs, crossings = append(xs, pt.x), append(crossings, pt.value+pt.x*pt.x/2-limit.value)
+		}
+	}
+	miss, _ := stat.LinearRegression(xs, crossings, nil, false)
+	if len(xs) < leastFitted || !(math.Abs(miss) < math.Pow(slices.Max(xs), 2)) {
+		f.note("It comes from other rows than those shown, so it has no line.")
+		return layers
+	}
+	_, slope := stat.LinearRegression(xs, crossings, nil, true)
+	f.legend.add("fit of limit + c/√n", lineSample(neutral.thin()))
+	look, reach := c.style, slices.Max(xs)
+	return append(layers, &thinLine{style: look, joined: true, points: []xy{{0, limit.value}, {reach, limit.value + slope*reach}}})
 }

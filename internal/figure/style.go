@@ -55,7 +55,8 @@ func shade(share float64) color.NRGBA {
 
 // styleOf returns that of one curve among some. Those that differ in a number go from dark to light.
 func styleOf(i, count int, ordered bool) style {
-	s := style{color: palette[i%len(palette)], dashes: dashes[i%len(dashes)], shape: shapes[i%len(shapes)]}
+	round := i / len(palette) // a colour that comes again has another marker
+	s := style{color: palette[i%len(palette)], dashes: dashes[i%len(dashes)], shape: shapes[(i+3*round)%len(shapes)]}
 	if ordered && count > 3 {
 		s.color = shade(0.85 * float64(i) / float64(count-1))
 	}
@@ -92,10 +93,13 @@ func (s style) marker(c draw.Canvas, at vg.Point, radius vg.Length, hollow bool)
 	c.StrokeLines(s.solid(), append(corners, corners[0], corners[1]))
 }
 
-// bound draws a bar at a value, and an arrow to the side where the truth is: 1 for above, or -1.
+// bound draws a bar at a value, and an arrow to the side where the truth is: 1 for above, -1 for below, or 0 for no arrow.
 func (s style) bound(c draw.Canvas, at vg.Point, side vg.Length) {
 	tip := at.Y + side*arrowLength
-	c.StrokeLine2(s.solid(), at.X-3.5, at.Y, at.X+3.5, at.Y)
+	c.StrokeLine2(s.solid(), at.X-3, at.Y, at.X+3, at.Y)
+	if side == 0 {
+		return
+	}
 	c.StrokeLine2(s.solid(), at.X, at.Y, at.X, tip-side)
 	c.FillPolygon(s.color, []vg.Point{{X: at.X, Y: tip}, {X: at.X - 1.8, Y: tip - 3.5*side}, {X: at.X + 1.8, Y: tip - 3.5*side}})
 }

@@ -44,7 +44,9 @@ func numeral(x float64, digits int) string {
 }
 
 // equation joins a name to its value with spaces at which no line breaks.
-func equation(name, value string) string { return name + "\u00a0=\u00a0" + value }
+func equation(name, value string) string {
+	return strings.ReplaceAll(name+" = ", " ", "\u00a0") + value
+}
 
 func counted(count int, noun string) string {
 	if count == 1 {

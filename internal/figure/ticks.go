@@ -9,10 +9,11 @@ import (
 	"gonum.org/v1/plot/vg"
 )
 
-// ticks returns as many as an axis of some length has room for. Those with no label are drawn shorter.
+// ticks returns as many as an axis of some length has room for. Their values are places on its scale, and those with no label are minor.
 func (a *axis) ticks(length vg.Length) (ticks []plot.Tick) {
 	low, high := a.ends()
-	switch most := min(7, max(4, float64(length/30))); {
+	place := a.scale()
+	switch {
 	case a.names != nil:
 		for i, name := range a.names {
 			ticks = append(ticks, plot.Tick{Value: float64(i), Label: name})
@@ -21,33 +22,44 @@ func (a *axis) ticks(length vg.Length) (ticks []plot.Tick) {
 		end := vg.Length(math.Inf(-1)) // of the last label
 		for _, x := range a.marks {
 			tick := plot.Tick{Value: x}
-			at, half := length*vg.Length(a.Normalize(low, high, x)), smallStyle.Width(numeral(x, 9))/2
+			at, half := length*vg.Length(place(x)), smallStyle.Width(numeral(x, 9))/2
 			if at-half > end+3 {
 				tick.Label, end = numeral(x, 9), at+half
 			}
 			ticks = append(ticks, tick)
 		}
 	case a.log && high > 5*low:
-		ticks = logTicks(low, high, most)
+		ticks = logTicks(low, high, min(7, float64(length/22)))
 	default:
-		ticks = evenTicks(low, high, most, a.whole)
+		ticks = evenTicks(low, high, length, a.whole)
 	}
-	return slices.DeleteFunc(ticks, func(t plot.Tick) bool { return math.Abs(a.Normalize(low, high, t.Value)-0.5) > 0.5+1e-9 })
+	for i := range ticks {
+		ticks[i].Value = tidy(place(ticks[i].Value))
+	}
+	return slices.DeleteFunc(ticks, func(t plot.Tick) bool { return t.Value < 0 || t.Value > 1 })
 }
 
-// evenTicks steps by 1, 2 or 5 times a power of ten.
-func evenTicks(low, high, most float64, whole bool) (ticks []plot.Tick) {
-	least := (high - low) / most
-	if whole {
-		least = max(least, 1)
+// evenTicks steps by 1, 2 or 5 times a power of ten: the least that leaves room for the labels.
+func evenTicks(low, high float64, length vg.Length, whole bool) (ticks []plot.Tick) {
+	const most = 7.5
+	for exponent := int(math.Floor(math.Log10((high - low) / most))); ; exponent++ {
+		for _, digit := range []float64{1, 2, 5} {
+			step := digit * math.Pow10(exponent)
+			steps := (high - low) / step
+			if steps > most || whole && step < 1 {
+				continue
+			}
+			var widest vg.Length
+			ticks = nil
+			for i := math.Floor(low / step); i <= math.Ceil(high/step); i++ {
+				ticks = append(ticks, plot.Tick{Value: i * step, Label: numeral(i*step, 12)})
+				widest = max(widest, smallStyle.Width(numeral(i*step, 12)))
+			}
+			if steps < 5 || vg.Length(steps)*(widest+6) < length {
+				return ticks
+			}
+		}
 	}
-	power := math.Pow(10, math.Floor(math.Log10(least)))
-	steps := []float64{power, 2 * power, 5 * power, 10 * power, 20 * power}
-	step := steps[slices.IndexFunc(steps, func(step float64) bool { return step >= least })]
-	for i := math.Floor(low / step); i <= math.Ceil(high/step); i++ {
-		ticks = append(ticks, plot.Tick{Value: i * step, Label: numeral(i*step, 12)})
-	}
-	return ticks
 }
 
 // logTicks labels powers of ten, and 2 and 5 times them where there are few.

@@ -9,12 +9,17 @@ import (
 	"io"
 	"math"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/dustin/go-humanize"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/reflect/protoreflect"
 
+	"github.com/hopsweep/hopsweep/core/sweep"
+	"github.com/hopsweep/hopsweep/core/trial"
 	pb "github.com/hopsweep/hopsweep/proto/hopsweep/v1"
 )
 
@@ -59,13 +64,17 @@ func ReadRows(r io.Reader) (rows []*pb.Row, err error) {
 // readJSON takes arrays of rows, or the pages of GetResults, one after another.
 func readJSON(text []byte) (rows []*pb.Row, err error) {
 	more := false
-	for in := json.NewDecoder(bytes.NewReader(text)); in.More(); {
+	for in := json.NewDecoder(bytes.NewReader(text)); ; {
+		rest := bytes.TrimSpace(text[in.InputOffset():])
+		if len(rest) == 0 {
+			break
+		}
 		var page struct {
 			Rows []json.RawMessage `json:"rows"`
 			Next string            `json:"next_page_token"`
 		}
 		var into any = &page
-		if bytes.TrimSpace(text[in.InputOffset():])[0] == '[' {
+		if rest[0] == '[' {
 			into = &page.Rows
 		}
 		if err := in.Decode(into); err != nil {
@@ -90,8 +99,30 @@ func readJSON(text []byte) (rows []*pb.Row, err error) {
 	return rows, nil
 }
 
-// checkRow finds the rates that a spreadsheet has rounded, or has read with the wrong decimal mark.
-func checkRow(row *pb.Row) error {
+func checkRow(row *pb.Row) error { return cmp.Or(checkWords(row), checkRates(row)) }
+
+// searchWords are the choices in a search's columns.
+var searchWords = map[string][]string{
+	"search":  {sweep.Capacity, sweep.Tolerance},
+	"outcome": {sweep.Crosses, sweep.CrossesTwice, sweep.NeverCrosses, sweep.RunsOut, sweep.StartsAbove, sweep.Undecided},
+}
+
+// checkWords finds those that were mistyped, each of which would become a curve of its own.
+func checkWords(row *pb.Row) error {
+	for _, name := range []string{"family", "rule", "tie", "update", "noise_model", "cycles", "search", "outcome"} {
+		word, choices := cell(row.ProtoReflect(), rowFields.ByName(protoreflect.Name(name))), trial.Choices[name]
+		if choices == nil {
+			choices = searchWords[name]
+		}
+		if word != "" && !slices.Contains(choices, word) {
+			return fmt.Errorf("%s cannot be %.50q: use %s", name, word, strings.Join(choices, ", "))
+		}
+	}
+	return nil
+}
+
+// checkRates finds those that a spreadsheet has rounded, or has read with the wrong decimal mark.
+func checkRates(row *pb.Row) error {
 	const advice = "the numbers were rounded or changed, so use the file as hopsweep wrote it"
 	for _, rate := range []struct {
 		name             string

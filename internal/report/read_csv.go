@@ -22,7 +22,7 @@ const maxTitleLines = 50
 
 var (
 	// absent is what pandas, R, MATLAB and spreadsheets write for no value.
-	absent = []string{"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "<missing>"}
+	absent = []string{"", "na", "n/a", "#n/a", "<na>", "nan", "null", "<missing>"}
 	// grouped matches 1,000 and 1.000, which are a thousand to some and one to others.
 	grouped = regexp.MustCompile(`^[1-9]\d{0,2}[.,]\d{3}$`)
 
