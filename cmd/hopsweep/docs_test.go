@@ -34,7 +34,7 @@ func TestTheGrpcurlLinesWork(t *testing.T) {
 	if err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
-	for _, want := range []string{"// the seed of all random numbers", "SERVING", `"state": "done"`, `"failures": "0"`, `"per_hi"`, `"next_page_token"`, `"points": 3`, "has no token"} {
+	for _, want := range []string{"// the seed of all random numbers", "SERVING", `"state": "done"`, `"failures": "0"`, `"per_hi"`, `"next_page_token"`, `"points": 3`, `"outcome": "crosses"`, `"load_hi"`, "has no token"} {
 		if !strings.Contains(string(out), want) {
 			t.Errorf("no answer has %s", want)
 		}

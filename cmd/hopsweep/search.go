@@ -31,7 +31,7 @@ func newSearch(kind, share, count, example string) *cobra.Command {
 	model := addModelFlags(cmd, slices.DeleteFunc(spec.Names(), func(name string) bool { return name == "search" || name == "min_failures" })...)
 	model.spec.Search = kind
 	cmd.Flag(share).Usage = "the range to look in, as FIRST:LAST (default all that is likely)"
-	cmd.Flag(count).Usage = "the same, as counts"
+	cmd.Flag(count).Usage = "the range to look in, as counts"
 	cmd.Flag("trials").Usage = "the most trials of one point (default 1000, or 100 / target if that is more)"
 	cmd.Flag("precision").Usage = "stop once the answer is known to this share of itself (default 0.01)"
 	addRun(cmd, model)

@@ -36,7 +36,7 @@ func newSubmit() *cobra.Command {
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if !*wait && *output != (report.Output{}) {
-			return errors.New("--out and --format need --wait; without it, use 'hopsweep results' later")
+			return errors.New("--out, --format and --plot need --wait; without it, use 'hopsweep results' later")
 		}
 		sw, err := model.sweep(cmd, args...)
 		if err = cmp.Or(err, output.Check(append(model.inputs, access.file)...)); err != nil {

@@ -18,7 +18,7 @@ func BenchmarkSearch(b *testing.B) {
 		grid Grid
 	}{
 		{"capacity/n=512", goal(Capacity, stats.PER, 0.5), Grid{N: "512", Noise: "0.1"}},
-		{"capacity/n=4096", goal(Capacity, stats.PER, 0.5), Grid{N: "4096", MinOverlap: "0.9"}},
+		{"capacity/n=2048", goal(Capacity, stats.PER, 0.5), Grid{N: "2048", MinOverlap: "0.9"}},
 		{"capacity/target=0.01", goal(Capacity, stats.PER, 0.01), Grid{N: "512"}},
 		{"tolerance/gold", goal(Tolerance, stats.PER, 0.5), Grid{Family: "gold", N: "2047", Load: "0.3"}},
 		{"tolerance/projection", goal(Tolerance, stats.PER, 0.5), Grid{Rule: "projection", N: "512", Load: "0.3"}},

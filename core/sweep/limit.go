@@ -14,7 +14,8 @@ import (
 // Its interval is statistical only: the other two fits show what rests on that exponent.
 type Limit struct {
 	stats.Rate
-	CubeRoot, Inverse float64 // with n^(-1/3), and with 1/n
+	Slope             float64 // c
+	CubeRoot, Inverse float64 // the limits with n^(-1/3), and with 1/n
 }
 
 // findSeries groups the curves that have a limit. Exact recall has none: its capacity falls to 0.
@@ -57,23 +58,23 @@ func (s *Search) LimitOf(curve int, answerOf func(curve int) Answer) *Limit {
 	if len(sizes) < 4 || slices.Max(sizes) < 8*slices.Min(sizes) {
 		return nil
 	}
-	value, margin := intercept(sizes, loads, margins, 1.0/2)
-	limit := &Limit{Rate: stats.Rate{Value: value, Low: value - margin, High: value + margin}}
-	limit.CubeRoot, _ = intercept(sizes, loads, margins, 1.0/3)
-	limit.Inverse, _ = intercept(sizes, loads, margins, 1)
+	value, slope, margin := fit(sizes, loads, margins, 1.0/2)
+	limit := &Limit{Rate: stats.Rate{Value: value, Low: value - margin, High: value + margin}, Slope: slope}
+	limit.CubeRoot, _, _ = fit(sizes, loads, margins, 1.0/3)
+	limit.Inverse, _, _ = fit(sizes, loads, margins, 1)
 	return limit
 }
 
-// intercept fits a line to loads against n^-exponent. It is a weighted sum of the loads, so their margins add in quadrature.
-func intercept(sizes, loads, margins []float64, exponent float64) (value, margin float64) {
+// fit returns the line of loads against n^-exponent. Its intercept is a weighted sum of the loads, so their margins add in quadrature.
+func fit(sizes, loads, margins []float64, exponent float64) (intercept, slope, margin float64) {
 	xs := make([]float64, len(sizes))
 	for i, n := range sizes {
 		xs[i] = math.Pow(n, -exponent)
 	}
 	mean, variance := stat.PopMeanVariance(xs, nil)
 	for i, x := range xs {
-		weight := (1 - mean*(x-mean)/variance) / float64(len(xs))
-		value, margin = value+weight*loads[i], math.Hypot(margin, weight*margins[i])
+		margin = math.Hypot(margin, margins[i]*(1-mean*(x-mean)/variance)/float64(len(xs)))
 	}
-	return value, margin
+	intercept, slope = stat.LinearRegression(xs, loads, nil, false)
+	return intercept, slope, margin
 }

@@ -145,7 +145,7 @@ func fittedRows(t *testing.T) []*pb.Row {
 	t.Helper()
 	answers := []sweep.Answer{crossing(30), crossing(80), crossing(240), crossing(800)}
 	for i := range answers {
-		answers[i].Limit = &sweep.Limit{}
+		answers[i].Limit = &sweep.Limit{Slope: 2}
 		answers[i].Limit.Value, answers[i].Limit.Low, answers[i].Limit.High = 0.1, 0.09, 0.11
 	}
 	return searchRows(t, sweep.Capacity, "n=100,400,1600,6400 min_overlap=0.9 noise=0.1", answers...)
@@ -156,16 +156,14 @@ func TestALimitIsDrawnWithItsFit(t *testing.T) {
 	f := drawn(t, rows, Options{})
 	ink := inkOf(f.panels[0])
 	same(t, "markers", ink.solid, xy{0.0125, 0.125}, xy{0.025, 0.15}, xy{0.05, 0.2}, xy{0.1, 0.3}, xy{0, 0.1})
-	if fit := ink.thinLines[0]; fit[0] != (xy{0, 0.1}) || fit[1].x != 0.1 || math.Abs(fit[1].y-0.305) > 0.001 { // half a pattern over
+	if fit := ink.thinLines[0]; fit[0] != (xy{0, 0.1}) || fit[1].x != 0.1 || math.Abs(fit[1].y-0.3) > 1e-12 {
 		t.Errorf("the fit is %v", fit)
 	}
 	says(t, f.captionText(), "0.1 [0.09, 0.11], with statistical error only")
 
-	rows[3].Load = 0.2
-	for _, others := range [][]*pb.Row{rows[:3], rows} {
-		if len(layersOf[*thinLine](drawn(t, others, Options{}))) > 0 {
-			t.Error("a line is drawn that is not the fit")
-		}
+	rows[3].Limit = new(0.2)
+	if len(layersOf[*thinLine](drawn(t, rows, Options{}))) > 0 {
+		t.Error("a line is drawn through rows of two fits")
 	}
 	if x := drawn(t, rows, Options{X: "n"}).panels[0].x; !x.log || x.max != 6400 {
 		t.Errorf("with n named, the axis is %+v", x)

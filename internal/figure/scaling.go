@@ -3,12 +3,7 @@ package figure
 import (
 	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/stat"
 )
-
-// leastFitted is how many capacities a limit needs.
-const leastFitted = 4
 
 // isScaling reports whether capacities are drawn against 1/√n, along which their fit is straight. Naming n as x asks for n itself.
 func (p *plan) isScaling() bool {
@@ -48,21 +43,13 @@ func (p *plan) fit(f *Figure, c *curve, rows []int) []layer {
 	}
 	layers := []layer{band{end}, end}
 
-	// Rows lack the slope, so it is fitted again through the limit. The crossings that gave that are
-	// within half a pattern of these, so a free fit that misses it by more is of other rows.
-	var xs, crossings []float64
-	for _, pt := range c.points {
-		if known(pt.value) {
-			xs, crossings = append(xs, pt.x), append(crossings, pt.value+pt.x*pt.x/2-limit.value)
-		}
-	}
-	miss, _ := stat.LinearRegression(xs, crossings, nil, false)
-	if len(xs) < leastFitted || !(math.Abs(miss) < math.Pow(slices.Max(xs), 2)) {
-		f.note("It comes from other rows than those shown, so it has no line.")
+	if !column("limit_slope").in(first) {
 		return layers
 	}
-	_, slope := stat.LinearRegression(xs, crossings, nil, true)
+	var reach float64
+	for _, pt := range c.points {
+		reach = max(reach, pt.x)
+	}
 	f.legend.add("fit of limit + c/√n", lineSample(neutral.thin()))
-	look, reach := c.style, slices.Max(xs)
-	return append(layers, &thinLine{style: look, joined: true, points: []xy{{0, limit.value}, {reach, limit.value + slope*reach}}})
+	return append(layers, &thinLine{style: c.style, joined: true, points: []xy{{0, limit.value}, {reach, limit.value + first.GetLimitSlope()*reach}}})
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"strings"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
@@ -25,8 +26,12 @@ func addAnswer(row *pb.Row, a *sweep.Answer) {
 	} else {
 		row.NoiseLo, row.NoiseHi = share(a.Under), share(a.Over)
 	}
+	if a.Count != sweep.None {
+		row.Crossing = new(a.Crossing / float64(a.Point.N))
+	}
 	if l := a.Limit; l != nil {
-		row.Limit, row.LimitLo, row.LimitHi, row.LimitCubeRoot, row.LimitInverse = &l.Value, &l.Low, &l.High, &l.CubeRoot, &l.Inverse
+		row.Limit, row.LimitLo, row.LimitHi = &l.Value, &l.Low, &l.High
+		row.LimitSlope, row.LimitCubeRoot, row.LimitInverse = &l.Slope, &l.CubeRoot, &l.Inverse
 	}
 	addTheory(row, theory.For(a.Criterion, &a.Point.Point))
 	for _, name := range a.Unknown() {
@@ -90,14 +95,14 @@ func limitNote(row *pb.Row, varying []column) string {
 	if row.Limit == nil {
 		return ""
 	}
-	series := ""
+	var series strings.Builder
 	for _, c := range varying {
 		follows := c.field.Name() == "n" || c.field.Name() == "flips" || c.field.Name() == "probes"
 		if text := brief(row, c.field); !follows && text != "-" {
-			series += fmt.Sprintf(", %s=%s", c.field.Name(), text)
+			fmt.Fprintf(&series, ", %s=%s", c.field.Name(), text)
 		}
 	}
 	return fmt.Sprintf("At infinite n%s, a fit in 1/sqrt(n) gives a load of %s.\n"+
 		"  That interval is statistical only: a fit in n^(-1/3) gives %.3g, and one in 1/n gives %.3g.",
-		series, interval(row.GetLimit(), row.GetLimitLo(), row.GetLimitHi()), row.GetLimitCubeRoot(), row.GetLimitInverse())
+		&series, interval(row.GetLimit(), row.GetLimitLo(), row.GetLimitHi()), row.GetLimitCubeRoot(), row.GetLimitInverse())
 }

@@ -502,6 +502,8 @@ type Row struct {
 	Target *float64 `protobuf:"fixed64,102,opt,name=target,proto3,oneof" json:"target,omitempty"`
 	// crosses, "crosses twice", "never crosses", "runs out", "starts above" or undecided. Only the first two have an answer.
 	Outcome string `protobuf:"bytes,103,opt,name=outcome,proto3" json:"outcome,omitempty"`
+	// The load or noise at which the rate is estimated to meet the target, between the answer and the next count.
+	Crossing *float64 `protobuf:"fixed64,115,opt,name=crossing,proto3,oneof" json:"crossing,omitempty"`
 	// The capacity's 95% interval starts at the largest load shown to be under the target, if there is one.
 	LoadLo *float64 `protobuf:"fixed64,104,opt,name=load_lo,proto3,oneof" json:"load_lo,omitempty"`
 	// It ends at the least load shown to be over it, if there is one.
@@ -514,12 +516,14 @@ type Row struct {
 	UnderAgain *float64 `protobuf:"fixed64,108,opt,name=under_again,proto3,oneof" json:"under_again,omitempty"`
 	// Whether the limit on trials kept the interval wider than the precision asks.
 	Capped *bool `protobuf:"varint,109,opt,name=capped,proto3,oneof" json:"capped,omitempty"`
-	// The capacity at infinite n, by fitting limit + c / sqrt(n) to the rows that differ from this only in n.
+	// The capacity at infinite n, by fitting limit + c / sqrt(n) to the crossings of the rows that differ only in n.
 	Limit *float64 `protobuf:"fixed64,110,opt,name=limit,proto3,oneof" json:"limit,omitempty"`
 	// The lower end of its interval, which is statistical only.
 	LimitLo *float64 `protobuf:"fixed64,111,opt,name=limit_lo,proto3,oneof" json:"limit_lo,omitempty"`
 	// The upper end.
 	LimitHi *float64 `protobuf:"fixed64,112,opt,name=limit_hi,proto3,oneof" json:"limit_hi,omitempty"`
+	// The c of that fit.
+	LimitSlope *float64 `protobuf:"fixed64,116,opt,name=limit_slope,proto3,oneof" json:"limit_slope,omitempty"`
 	// The limit of a fit by the cube root of n.
 	LimitCubeRoot *float64 `protobuf:"fixed64,113,opt,name=limit_cube_root,proto3,oneof" json:"limit_cube_root,omitempty"`
 	// The limit of a fit by n itself.
@@ -1018,6 +1022,13 @@ func (x *Row) GetOutcome() string {
 	return ""
 }
 
+func (x *Row) GetCrossing() float64 {
+	if x != nil && x.Crossing != nil {
+		return *x.Crossing
+	}
+	return 0
+}
+
 func (x *Row) GetLoadLo() float64 {
 	if x != nil && x.LoadLo != nil {
 		return *x.LoadLo
@@ -1077,6 +1088,13 @@ func (x *Row) GetLimitLo() float64 {
 func (x *Row) GetLimitHi() float64 {
 	if x != nil && x.LimitHi != nil {
 		return *x.LimitHi
+	}
+	return 0
+}
+
+func (x *Row) GetLimitSlope() float64 {
+	if x != nil && x.LimitSlope != nil {
+		return *x.LimitSlope
 	}
 	return 0
 }
@@ -1183,7 +1201,7 @@ const file_hopsweep_v1_sweep_proto_rawDesc = "" +
 	"\r_min_failuresB\f\n" +
 	"\n" +
 	"_precisionB\t\n" +
-	"\a_target\"\x9f\x1a\n" +
+	"\a_target\"\x84\x1b\n" +
 	"\x03Row\x12\x16\n" +
 	"\x06family\x18\x01 \x01(\tR\x06family\x12\x12\n" +
 	"\x04code\x18\x10 \x01(\tR\x04code\x12\f\n" +
@@ -1258,22 +1276,24 @@ const file_hopsweep_v1_sweep_proto_rawDesc = "" +
 	"\x06search\x18d \x01(\tR\x06search\x12\x18\n" +
 	"\ameasure\x18e \x01(\tR\ameasure\x12\x1b\n" +
 	"\x06target\x18f \x01(\x01H*R\x06target\x88\x01\x01\x12\x18\n" +
-	"\aoutcome\x18g \x01(\tR\aoutcome\x12\x1d\n" +
-	"\aload_lo\x18h \x01(\x01H+R\aload_lo\x88\x01\x01\x12\x1d\n" +
-	"\aload_hi\x18i \x01(\x01H,R\aload_hi\x88\x01\x01\x12\x1f\n" +
-	"\bnoise_lo\x18j \x01(\x01H-R\bnoise_lo\x88\x01\x01\x12\x1f\n" +
-	"\bnoise_hi\x18k \x01(\x01H.R\bnoise_hi\x88\x01\x01\x12%\n" +
-	"\vunder_again\x18l \x01(\x01H/R\vunder_again\x88\x01\x01\x12\x1b\n" +
-	"\x06capped\x18m \x01(\bH0R\x06capped\x88\x01\x01\x12\x19\n" +
-	"\x05limit\x18n \x01(\x01H1R\x05limit\x88\x01\x01\x12\x1f\n" +
-	"\blimit_lo\x18o \x01(\x01H2R\blimit_lo\x88\x01\x01\x12\x1f\n" +
-	"\blimit_hi\x18p \x01(\x01H3R\blimit_hi\x88\x01\x01\x12-\n" +
-	"\x0flimit_cube_root\x18q \x01(\x01H4R\x0flimit_cube_root\x88\x01\x01\x12)\n" +
-	"\rlimit_inverse\x18r \x01(\x01H5R\rlimit_inverse\x88\x01\x01\x12\x1b\n" +
-	"\x06theory\x18R \x01(\x01H6R\x06theory\x88\x01\x01\x12\x1c\n" +
+	"\aoutcome\x18g \x01(\tR\aoutcome\x12\x1f\n" +
+	"\bcrossing\x18s \x01(\x01H+R\bcrossing\x88\x01\x01\x12\x1d\n" +
+	"\aload_lo\x18h \x01(\x01H,R\aload_lo\x88\x01\x01\x12\x1d\n" +
+	"\aload_hi\x18i \x01(\x01H-R\aload_hi\x88\x01\x01\x12\x1f\n" +
+	"\bnoise_lo\x18j \x01(\x01H.R\bnoise_lo\x88\x01\x01\x12\x1f\n" +
+	"\bnoise_hi\x18k \x01(\x01H/R\bnoise_hi\x88\x01\x01\x12%\n" +
+	"\vunder_again\x18l \x01(\x01H0R\vunder_again\x88\x01\x01\x12\x1b\n" +
+	"\x06capped\x18m \x01(\bH1R\x06capped\x88\x01\x01\x12\x19\n" +
+	"\x05limit\x18n \x01(\x01H2R\x05limit\x88\x01\x01\x12\x1f\n" +
+	"\blimit_lo\x18o \x01(\x01H3R\blimit_lo\x88\x01\x01\x12\x1f\n" +
+	"\blimit_hi\x18p \x01(\x01H4R\blimit_hi\x88\x01\x01\x12%\n" +
+	"\vlimit_slope\x18t \x01(\x01H5R\vlimit_slope\x88\x01\x01\x12-\n" +
+	"\x0flimit_cube_root\x18q \x01(\x01H6R\x0flimit_cube_root\x88\x01\x01\x12)\n" +
+	"\rlimit_inverse\x18r \x01(\x01H7R\rlimit_inverse\x88\x01\x01\x12\x1b\n" +
+	"\x06theory\x18R \x01(\x01H8R\x06theory\x88\x01\x01\x12\x1c\n" +
 	"\ttheory_of\x18S \x01(\tR\ttheory_of\x12 \n" +
 	"\vtheory_name\x18T \x01(\tR\vtheory_name\x12\x17\n" +
-	"\x04done\x18Z \x01(\bH7R\x04done\x88\x01\x01\x12$\n" +
+	"\x04done\x18Z \x01(\bH9R\x04done\x88\x01\x01\x12$\n" +
 	"\rmodel_version\x18[ \x01(\rR\rmodel_version\x12\x18\n" +
 	"\aproblem\x18\\ \x01(\tR\aproblemB\v\n" +
 	"\t_activityB\t\n" +
@@ -1323,7 +1343,8 @@ const file_hopsweep_v1_sweep_proto_rawDesc = "" +
 	"\x0f_margin_reachedB\x0f\n" +
 	"\r_least_marginB\x11\n" +
 	"\x0f_provable_flipsB\t\n" +
-	"\a_targetB\n" +
+	"\a_targetB\v\n" +
+	"\t_crossingB\n" +
 	"\n" +
 	"\b_load_loB\n" +
 	"\n" +
@@ -1334,7 +1355,8 @@ const file_hopsweep_v1_sweep_proto_rawDesc = "" +
 	"\a_cappedB\b\n" +
 	"\x06_limitB\v\n" +
 	"\t_limit_loB\v\n" +
-	"\t_limit_hiB\x12\n" +
+	"\t_limit_hiB\x0e\n" +
+	"\f_limit_slopeB\x12\n" +
 	"\x10_limit_cube_rootB\x10\n" +
 	"\x0e_limit_inverseB\t\n" +
 	"\a_theoryB\a\n" +
