@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [faults]
+  build-tags: [docs, faults]
 linters:
   default: standard
   enable: [bodyclose, copyloopvar, errorlint, exhaustive, gocritic, misspell, modernize, nilerr, revive, unconvert, unparam, usetesting]
