@@ -1,8 +1,8 @@
 """Times hopsweep beside two yardsticks, NumPy on BLAS and plain C, on one core, and prints a Markdown table.
 
 A WORKLOAD is N,M,NOISE,PROBES,TRIALS,MAX_STEPS or a name; the default is every name. Each side counts by
-the median CPU time of K runs. hopsweep runs 8 times the trials, so that it runs long enough to time, and
-its seconds are divided by 8. Needs gcc, and NumPy in the Python that runs this script.
+the median CPU time of K runs. A vector kernel runs 8 times the trials, so that it runs long enough to time,
+and its seconds are divided by 8. Needs gcc, and NumPy in the Python that runs this script.
 """
 
 import argparse
@@ -108,11 +108,12 @@ def children_cpu_s() -> float:
 
 def time_hopsweep(binary: str, kernel: str, update: str, work: Workload) -> Timing:
     """Times the whole process, where a yardstick times only its trials."""
-    values = work._asdict() | {"trials": work.trials * MORE_TRIALS, "update": update, "kernel": kernel}
+    more = 1 if kernel == "go" else MORE_TRIALS
+    values = work._asdict() | {"trials": work.trials * more, "update": update, "kernel": kernel}
     flags = [word for name, value in values.items() for word in ("--" + name.replace("_", "-"), value)]
     before = children_cpu_s()
     text = output(binary, "run", *flags, "--threads", 1, "--format", "csv")
-    return Timing((children_cpu_s() - before) / MORE_TRIALS, float(next(csv.DictReader(text.splitlines()))["ber"]))
+    return Timing((children_cpu_s() - before) / more, float(next(csv.DictReader(text.splitlines()))["ber"]))
 
 
 def yardsticks(plain: Path, avx2: bool, update: str, work: Workload) -> dict[str, Callable[[], Timing]]:
@@ -135,7 +136,7 @@ def print_row(*cells: str) -> None:
     print("|", " | ".join(cells), "|", flush=True)
 
 
-def race(binary: str, plain: Path, avx2: bool, repeat: int, workloads: list[tuple[str, Workload]]) -> None:
+def race(binary: str, kernel: str, plain: Path, avx2: bool, repeat: int, workloads: list[tuple[str, Workload]]) -> None:
     print_row("workload", "update", "best yardstick", "its CPU s", "hopsweep CPU s", "speed-up", "BER: its, hopsweep's")
     print_row("---", "---", "---", "---:", "---:", "---:", "---")
     ratios = []
@@ -143,10 +144,10 @@ def race(binary: str, plain: Path, avx2: bool, repeat: int, workloads: list[tupl
         for update in ("sync", "async"):
             timings = {label: median(run, repeat) for label, run in yardsticks(plain, avx2, update, work).items()}
             label, best = min(timings.items(), key=lambda item: item[1])
-            ours = median(partial(time_hopsweep, binary, "avx2" if avx2 else "auto", update, work), repeat)
+            ours = median(partial(time_hopsweep, binary, kernel, update, work), repeat)
             ratios.append(best.cpu_s / ours.cpu_s)
             rates = f"{best.ber:.5f}, {ours.ber:.5f}"
-            print_row(name, update, label, f"{best.cpu_s:.3f}", f"{ours.cpu_s:.3f}", f"{ratios[-1]:.1f}x", rates)
+            print_row(name, update, label, f"{best.cpu_s:.3f}", f"{ours.cpu_s:.3f}", f"{ratios[-1]:.2f}x", rates)
             if not best.ber / 1.5 <= ours.ber <= best.ber * 1.5:
                 sys.exit("the bit error rates disagree: this is not the same job, or it has too few trials to tell")
     print(f"\nGeometric mean {statistics.geometric_mean(ratios):.2f}x, worst {min(ratios):.2f}x.")
@@ -156,6 +157,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("hopsweep", metavar="HOPSWEEP", help="the built binary")
     parser.add_argument("--avx2", action="store_true", help="hold every side to AVX2")
+    parser.add_argument("--kernel", metavar="NAME", help="hopsweep's kernel (default avx2 with --avx2, else auto)")
     parser.add_argument("--repeat", metavar="K", type=int, default=3, help="runs of each side (default 3)")
     parser.add_argument("workloads", metavar="WORKLOAD", nargs="*", type=workload, help=", ".join(WORKLOADS))
     args = parser.parse_intermixed_args()
@@ -168,9 +170,10 @@ def main() -> None:
         parser.error(f"{sys.executable} has no NumPy: run this script with a Python that has")
     if shutil.which("gcc") is None:
         parser.error("gcc is not installed")
+    kernel = args.kernel or ("avx2" if args.avx2 else "auto")
     with tempfile.TemporaryDirectory() as directory:
         plain = compile_plain(Path(directory), args.avx2)
-        race(str(binary), plain, args.avx2, args.repeat, args.workloads or list(WORKLOADS.items()))
+        race(str(binary), kernel, plain, args.avx2, args.repeat, args.workloads or list(WORKLOADS.items()))
 
 
 if __name__ == "__main__":
