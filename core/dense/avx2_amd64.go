@@ -3,22 +3,22 @@
 package dense
 
 //go:noescape
-func transpose32AVX2(to *float32, toDown int, from *float32, fromDown int, squares int)
+func transpose32(to *float32, toDown int, from *float32, fromDown int, squares int)
 
 //go:noescape
-func tile32AVX2(c *float32, cDown int, a *float32, aDown int, aAcross int, b *float32, depth int)
+func tile32(c *float32, cDown int, a *float32, aDown int, aAcross int, b *float32, depth int)
 
 //go:noescape
-func addScaled32AVX2(y *float32, scale *float32, x *float32, runs int)
+func addScaled32(y *float32, scale *float32, x *float32, runs int)
 
 //go:noescape
-func dot32AVX2(lanes *float32, x *float32, y *float32, runs int)
+func dot32(lanes *float32, x *float32, y *float32, runs int)
 
 //go:noescape
-func tile64AVX2(c *float64, cDown int, a *float64, aDown int, aAcross int, b *float64, depth int)
+func tile64(c *float64, cDown int, a *float64, aDown int, aAcross int, b *float64, depth int)
 
 //go:noescape
-func addScaled64AVX2(y *float64, scale *float64, x *float64, runs int)
+func addScaled64(y *float64, scale *float64, x *float64, runs int)
 
 //go:noescape
-func dot64AVX2(lanes *float64, x *float64, y *float64, runs int)
+func dot64(lanes *float64, x *float64, y *float64, runs int)

@@ -2,9 +2,9 @@
 
 #include "textflag.h"
 
-// func transpose32AVX2(to *float32, toDown int, from *float32, fromDown int, squares int)
+// func transpose32(to *float32, toDown int, from *float32, fromDown int, squares int)
 // Requires: AVX
-TEXT ·transpose32AVX2(SB), NOSPLIT, $0-40
+TEXT ·transpose32(SB), NOSPLIT, $0-40
 	MOVQ   to+0(FP), AX
 	MOVQ   toDown+8(FP), CX
 	IMUL3Q $0x04, CX, CX
@@ -77,9 +77,9 @@ square:
 	VZEROUPPER
 	RET
 
-// func tile32AVX2(c *float32, cDown int, a *float32, aDown int, aAcross int, b *float32, depth int)
+// func tile32(c *float32, cDown int, a *float32, aDown int, aAcross int, b *float32, depth int)
 // Requires: AVX, FMA3, MMX+
-TEXT ·tile32AVX2(SB), NOSPLIT, $0-56
+TEXT ·tile32(SB), NOSPLIT, $0-56
 	MOVQ       c+0(FP), AX
 	MOVQ       cDown+8(FP), CX
 	IMUL3Q     $0x04, CX, CX
@@ -155,9 +155,9 @@ term:
 	VZEROUPPER
 	RET
 
-// func addScaled32AVX2(y *float32, scale *float32, x *float32, runs int)
+// func addScaled32(y *float32, scale *float32, x *float32, runs int)
 // Requires: AVX, FMA3
-TEXT ·addScaled32AVX2(SB), NOSPLIT, $0-32
+TEXT ·addScaled32(SB), NOSPLIT, $0-32
 	MOVQ         scale+8(FP), AX
 	VBROADCASTSS (AX), Y0
 	MOVQ         x+16(FP), AX
@@ -184,9 +184,9 @@ run:
 	VZEROUPPER
 	RET
 
-// func dot32AVX2(lanes *float32, x *float32, y *float32, runs int)
+// func dot32(lanes *float32, x *float32, y *float32, runs int)
 // Requires: AVX, FMA3
-TEXT ·dot32AVX2(SB), NOSPLIT, $0-32
+TEXT ·dot32(SB), NOSPLIT, $0-32
 	MOVQ    lanes+0(FP), AX
 	VMOVUPS (AX), Y0
 	VMOVUPS 32(AX), Y1
@@ -216,9 +216,9 @@ run:
 	VZEROUPPER
 	RET
 
-// func tile64AVX2(c *float64, cDown int, a *float64, aDown int, aAcross int, b *float64, depth int)
+// func tile64(c *float64, cDown int, a *float64, aDown int, aAcross int, b *float64, depth int)
 // Requires: AVX, FMA3, MMX+
-TEXT ·tile64AVX2(SB), NOSPLIT, $0-56
+TEXT ·tile64(SB), NOSPLIT, $0-56
 	MOVQ       c+0(FP), AX
 	MOVQ       cDown+8(FP), CX
 	IMUL3Q     $0x08, CX, CX
@@ -294,9 +294,9 @@ term:
 	VZEROUPPER
 	RET
 
-// func addScaled64AVX2(y *float64, scale *float64, x *float64, runs int)
+// func addScaled64(y *float64, scale *float64, x *float64, runs int)
 // Requires: AVX, FMA3
-TEXT ·addScaled64AVX2(SB), NOSPLIT, $0-32
+TEXT ·addScaled64(SB), NOSPLIT, $0-32
 	MOVQ         scale+8(FP), AX
 	VBROADCASTSD (AX), Y0
 	MOVQ         x+16(FP), AX
@@ -323,9 +323,9 @@ run:
 	VZEROUPPER
 	RET
 
-// func dot64AVX2(lanes *float64, x *float64, y *float64, runs int)
+// func dot64(lanes *float64, x *float64, y *float64, runs int)
 // Requires: AVX, FMA3
-TEXT ·dot64AVX2(SB), NOSPLIT, $0-32
+TEXT ·dot64(SB), NOSPLIT, $0-32
 	MOVQ    lanes+0(FP), AX
 	VMOVUPS (AX), Y0
 	VMOVUPS 32(AX), Y1

@@ -3,4 +3,4 @@
 package learn
 
 //go:noescape
-func advanceAVX2(states *float32, targets *float32, fields *float32, signs *float32, count int, constants *[4]float32, extremes *[2][8]float32)
+func advanceEights(states *float32, targets *float32, fields *float32, signs *float32, count int, constants *[4]float32, extremes *[2][8]float32)

@@ -2,9 +2,9 @@
 
 #include "textflag.h"
 
-// func advanceAVX2(states *float32, targets *float32, fields *float32, signs *float32, count int, constants *[4]float32, extremes *[2][8]float32)
+// func advanceEights(states *float32, targets *float32, fields *float32, signs *float32, count int, constants *[4]float32, extremes *[2][8]float32)
 // Requires: AVX
-TEXT ·advanceAVX2(SB), NOSPLIT, $0-56
+TEXT ·advanceEights(SB), NOSPLIT, $0-56
 	XORQ         AX, AX
 	MOVQ         states+0(FP), CX
 	MOVQ         targets+8(FP), DX
@@ -28,27 +28,27 @@ vector:
 	VSUBPS  Y6, Y1, Y10
 	VMULPS  Y2, Y10, Y10
 	VADDPS  Y6, Y10, Y10
-	VMAXPS  Y9, Y10, Y9
+	VMAXPS  Y10, Y9, Y9
 	VSUBPS  Y6, Y9, Y10
 	VMULPS  Y7, Y10, Y10
-	VMOVUPS Y10, (BX)(AX*4)
-	VSUBPS  Y9, Y8, Y10
+	VSUBPS  Y9, Y8, Y11
+	VSUBPS  Y8, Y9, Y9
+	VMAXPS  Y11, Y9, Y9
 	VMINPS  Y8, Y4, Y4
-	VSUBPS  Y8, Y9, Y8
-	VMAXPS  Y10, Y8, Y8
-	VMAXPS  Y8, Y5, Y5
-	VMULPS  Y3, Y10, Y8
+	VMAXPS  Y9, Y5, Y5
+	VMULPS  Y3, Y11, Y8
 	VADDPS  Y6, Y8, Y6
-	VMOVUPS Y6, (CX)(AX*4)
 	VMAXPS  Y0, Y6, Y8
 	VSUBPS  Y6, Y1, Y9
 	VMULPS  Y2, Y9, Y9
 	VADDPS  Y6, Y9, Y9
-	VMAXPS  Y8, Y9, Y8
+	VMAXPS  Y9, Y8, Y8
 	VADDPS  Y8, Y8, Y8
-	VSUBPS  Y6, Y8, Y6
-	VMULPS  Y7, Y6, Y6
-	VMOVUPS Y6, (DX)(AX*4)
+	VSUBPS  Y6, Y8, Y8
+	VMULPS  Y7, Y8, Y7
+	VMOVUPS Y10, (BX)(AX*4)
+	VMOVUPS Y6, (CX)(AX*4)
+	VMOVUPS Y7, (DX)(AX*4)
 	ADDQ    $0x08, AX
 	CMPQ    AX, DI
 	JL      vector

@@ -1,12 +1,11 @@
 package main
 
 import (
+	"github.com/hopsweep/hopsweep/scripts/kernelgen/contract"
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
-
-const wordBytes = 4 * 64 // of the fields of one word of state
 
 // A comparer works on margins: each neuron's limit less its field, so that a sign bit says that it fires.
 type comparer struct {
@@ -19,7 +18,7 @@ func (s isa) comparer() comparer {
 }
 
 func (c comparer) margins(fields reg.Register, state Mem) []vec {
-	margins := make([]vec, wordBytes/c.width)
+	margins := make([]vec, contract.WordBytes/c.width)
 	for i := range margins {
 		limits := c.vec()
 		if c.wide() {
@@ -61,11 +60,11 @@ func (s isa) signs(values []vec) reg.GPVirtual {
 }
 
 func (s isa) decide() {
-	s.begin("decide", "(fields []int32, state []uint64, on, off int32)")
+	s.begin("decide")
 	fields, state, c := base("fields"), base("state"), s.comparer()
 	countDown("word", length("state"), 1, func() {
 		MOVQ(s.signs(c.margins(fields, at(state, 0))), at(state, 0))
-		ADDQ(U32(wordBytes), fields)
+		ADDQ(U32(contract.WordBytes), fields)
 		ADDQ(U8(8), state)
 	})
 	end()
@@ -73,7 +72,7 @@ func (s isa) decide() {
 
 // cascade keeps one word's margins in registers, and brings them up to date with the flips so far.
 func (s isa) cascade() {
-	s.begin("cascade", "(fields []int32, state []uint64, on, off int32, rows *int32, stride int, status *Status, flips []Flip, from, limit int) (stop, count int)")
+	s.begin("cascade")
 	c, flips, count := s.comparer(), base("flips"), length("flips")
 	first, ahead := param64("from"), copied(I32(-1))
 	SHLXQ(first, ahead, ahead)
@@ -112,7 +111,7 @@ func (s isa) cascade() {
 	ADDQ(first, position)
 	CMPQ(position, param64("limit"))
 	JGE(LabelRef("finished"))
-	CMPL(Mem{Base: param64("status"), Index: position, Scale: 4}, U8(rowReady))
+	CMPL(Mem{Base: param64("status"), Index: position, Scale: 4}, U8(contract.RowReady))
 	JNE(LabelRef("stopped"))
 	BLSMSKQ(unstable, ahead)
 	NOTQ(ahead)
@@ -126,8 +125,8 @@ func (s isa) cascade() {
 
 	Label("next")
 	ADDQ(U8(64), first)
-	ADDQ(U32(wordBytes), fields)
-	ADDQ(U32(wordBytes), rows)
+	ADDQ(U32(contract.WordBytes), fields)
+	ADDQ(U32(contract.WordBytes), rows)
 	ADDQ(U8(8), state)
 	MOVQ(I32(-1), ahead)
 	CMPQ(first, param64("limit"))
@@ -159,9 +158,9 @@ func (s isa) applyFlip(margins []vec, rows, rowBytes reg.Register, position, fir
 
 // addRows keeps a word of fields in registers.
 func (s isa) addRows() {
-	s.begin("addRows", "(fields *[64]int32, rows *int32, stride int, flips []Flip, allFiring bool)")
+	s.begin("addRows")
 	fields, rows, rowBytes, flips := param64("fields"), param64("rows"), shifted(param64("stride"), 2), base("flips")
-	sums := make([]vec, wordBytes/s.width)
+	sums := make([]vec, contract.WordBytes/s.width)
 	for i := range sums {
 		sums[i] = s.op(s.move, at(fields, i*s.width))
 	}

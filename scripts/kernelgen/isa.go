@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 
+	"github.com/hopsweep/hopsweep/scripts/kernelgen/contract"
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -26,8 +27,8 @@ func (s isa) pick(narrow, wide func(...Op)) func(...Op) {
 	return narrow
 }
 
-func (s isa) begin(name, signature string) {
-	TEXT(name+s.name, 0, "func"+signature)
+func (s isa) begin(name string) {
+	TEXT(name+s.name, 0, contract.Kernel[name])
 	Pragma("noescape")
 }
 

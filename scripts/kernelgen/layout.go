@@ -1,6 +1,7 @@
 package main
 
 import (
+	"github.com/hopsweep/hopsweep/scripts/kernelgen/contract"
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -9,7 +10,7 @@ import (
 // transpose swaps bits among eight rows, so that a byte holds eight patterns
 // of one neuron, and then gathers each neuron's 16 bytes.
 func (s isa) transpose() {
-	s.begin("transpose", "(columns []uint64, columnWords int, rows []uint64, rowWords int)")
+	s.begin("transpose")
 	columns, columnBytes := base("columns"), shifted(param64("columnWords"), 3)
 	rows, rowBytes := base("rows"), shifted(param64("rowWords"), 3)
 	swapped, spill := s.scratch(128), s.scratch(16)
@@ -69,7 +70,7 @@ func (s isa) storeLanes(v vec, to, stride reg.Register) {
 // pack puts neuron j of quarter k of a vector's neurons at byte 4j+k, which is
 // the order that lookup can widen without crossing lanes.
 func (s isa) pack() {
-	s.begin("pack", "(tile []byte, columns []uint64, columnWords int, neurons *[128]uint32)")
+	s.begin("pack")
 	tile, columns, words := base("tile"), base("columns"), param64("columnWords")
 	columnBytes, spill, nibble := shifted(copied(words), 3), s.scratch(16), s.bytes(0x0f)
 
@@ -92,15 +93,15 @@ func (s isa) pack() {
 			}
 			return v
 		}
-		repeat("vector", tileNeurons/s.width, func() {
+		repeat("vector", contract.TileNeurons/s.width, func() {
 			s.transposeBytes(spill, gather, func(j int, v vec) {
-				s.move(s.op(s.and, nibble, v), at(tile, 2*j*tileNeurons))
-				s.move(s.op(s.and, nibble, s.op(VPSRLW, U8(4), v)), at(tile, (2*j+1)*tileNeurons))
+				s.move(s.op(s.and, nibble, v), at(tile, 2*j*contract.TileNeurons))
+				s.move(s.op(s.and, nibble, s.op(VPSRLW, U8(4), v)), at(tile, (2*j+1)*contract.TileNeurons))
 			})
 			ADDQ(U8(s.width), tile)
 			ADDQ(U32(4*s.width), neurons)
 		})
-		ADDQ(U32(4*chunkBytes-tileNeurons), tile)
+		ADDQ(U32(4*contract.ChunkBytes-contract.TileNeurons), tile)
 		ADDQ(U8(16), columns)
 	})
 	end()

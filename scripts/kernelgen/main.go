@@ -1,4 +1,4 @@
-// Kernelgen writes the assembly of core/kernel for one instruction set.
+// Kernelgen writes the assembly of core/kernel for one x86 instruction set.
 // core/kernel/portable.go defines what each routine computes.
 package main
 
@@ -6,14 +6,8 @@ import (
 	"flag"
 	"log"
 
+	"github.com/hopsweep/hopsweep/scripts/kernelgen/contract"
 	. "github.com/mmcloughlin/avo/build"
-)
-
-const (
-	tileNeurons = 128
-	chunkBytes  = 1024
-	tableBytes  = 128
-	rowReady    = 2
 )
 
 func main() {
@@ -24,7 +18,7 @@ func main() {
 		log.Fatalf("-isa is %q: give AVX2 or AVX512", *name)
 	}
 	s := isa{*name, width}
-	Package("github.com/hopsweep/hopsweep/scripts/kernelgen/signature")
+	Package(contract.Path)
 	s.transpose()
 	s.pack()
 	s.overlaps()

@@ -10,7 +10,7 @@ import (
 
 // overlaps counts differing bits for four rows at a time.
 func (s isa) overlaps() {
-	s.begin("overlaps", "(out []int32, rows, state []uint64, n int32)")
+	s.begin("overlaps")
 	out, row, stateBytes := base("out"), base("rows"), shifted(length("state"), 3)
 	threeRows := GP64()
 	LEAQ(Mem{Base: stateBytes, Index: stateBytes, Scale: 2}, threeRows)
@@ -88,7 +88,7 @@ func (s isa) sumEach(v []vec) reg.Register {
 
 // addColumns counts in bytes, a band at a time, the flips towards each pattern.
 func (s isa) addColumns() {
-	s.begin("addColumns", "(d []int32, columns []uint64, flips []Flip)")
+	s.begin("addColumns")
 	d, columns, patterns := base("d"), base("columns"), length("d")
 	columnBytes, count := copied(patterns), copied(length("flips"))
 	SHRQ(U8(3), columnBytes)

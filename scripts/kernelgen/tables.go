@@ -1,6 +1,7 @@
 package main
 
 import (
+	"github.com/hopsweep/hopsweep/scripts/kernelgen/contract"
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -9,7 +10,7 @@ import (
 // digits narrows a chunk to bytes. That leaves groups 0, 2, 4 and 6 in one lane
 // and the odd groups in the other, so each vector of tables comes out in order.
 func (s isa) digits() {
-	s.begin("digits", "(tables []Table, d []int32, chunks uint32, round, shift int32) (made, more, full uint32, norm int32)")
+	s.begin("digits")
 	tables, d, chunks := base("tables"), base("d"), param32("chunks")
 	round, shift, zero := s.broadcast(param32("round")), s.broadcast(param32("shift")), s.zeros(1)[0]
 	results := []reg.Register{GP32(), GP32(), GP32(), GP32()}
@@ -70,7 +71,7 @@ func (s isa) digits() {
 	ORL(chunk, made)
 	ADDL(size, norm)
 	s.fillTables(tables, digits, zero)
-	ADDQ(U32(tableBytes), tables)
+	ADDQ(U32(contract.TableBytes), tables)
 
 	Label("next")
 	XORL(chunk, chunks)
@@ -83,16 +84,15 @@ func (s isa) digits() {
 
 // fillTables joins each digit's two entries into four for a pair of digits, and those into 16.
 func (s isa) fillTables(tables reg.Register, digits, zero vec) {
-	join := func(v vec, first, second func(i int) int) vec {
-		return s.op(VPADDB, s.op(VPSHUFB, s.constant(first), v), s.op(VPSHUFB, s.constant(second), v))
+	join := func(v vec, by contract.Join) vec {
+		return s.op(VPADDB, s.op(VPSHUFB, s.constant(by[0]), v), s.op(VPSHUFB, s.constant(by[1]), v))
 	}
 	positive := s.op(VPMAXSB, zero, digits)
 	negative := s.op(VPSUBB, digits, positive)
 	for half, unpack := range []func(...Op){VPUNPCKLBW, VPUNPCKHBW} {
-		pairs := join(s.op(unpack, positive, negative), func(i int) int { return i&12 + i&1 }, func(i int) int { return i&12 + 2 + i>>1&1 })
+		pairs := join(s.op(unpack, positive, negative), contract.JoinDigits)
 		for group := range 2 {
-			sums := join(pairs, func(i int) int { return 8*group + i&3 }, func(i int) int { return 8*group + 4 + i>>2&3 })
-			s.move(sums, at(tables, 32*(2*half+group)))
+			s.move(join(pairs, contract.JoinPairs(group)), at(tables, 32*(2*half+group)))
 		}
 	}
 }
@@ -100,14 +100,14 @@ func (s isa) fillTables(tables reg.Register, digits, zero vec) {
 // lookup sums a chunk in bytes and the chunks in words. The sum of whole words
 // and that of their upper bytes together give the sum of the lower bytes.
 func (s isa) lookup() {
-	s.begin("lookup", "(fields []int32, tiles *byte, tileBytes int, tables *Table, chunks uint32, norm, shift int32)")
+	s.begin("lookup")
 	fields, tile := base("fields"), param64("tiles")
-	vectors := tileNeurons / s.width
+	vectors := contract.TileNeurons / s.width
 	norm, shift := param32("norm"), param32("shift")
 	SHLXL(shift, norm, norm)
 	INCL(shift)
 
-	countDown("tile", length("fields"), tileNeurons, func() {
+	countDown("tile", length("fields"), contract.TileNeurons, func() {
 		tables, chunks := param64("tables"), param32("chunks")
 		words, uppers, sums := s.zeros(vectors), s.zeros(vectors), make([]vec, vectors)
 
@@ -119,7 +119,7 @@ func (s isa) lookup() {
 		for group := range 8 {
 			table := s.op(s.everyLane, at(tables, 16*group))
 			for v := range sums {
-				entries := s.op(VPSHUFB, at(chunk, group*tileNeurons+v*s.width), table)
+				entries := s.op(VPSHUFB, at(chunk, group*contract.TileNeurons+v*s.width), table)
 				if group == 0 {
 					sums[v] = entries
 				} else {
@@ -131,7 +131,7 @@ func (s isa) lookup() {
 			VPADDW(sum, words[v], words[v])
 			VPADDW(s.op(VPSRLW, U8(8), sum), uppers[v], uppers[v])
 		}
-		SUBQ(I8(-tableBytes), tables)
+		SUBQ(I8(-contract.TableBytes), tables)
 		BLSRL(chunks, chunks)
 		JNZ(LabelRef("chunk"))
 
@@ -148,7 +148,7 @@ func (s isa) lookup() {
 				s.move(s.op(VPADDD, to, s.op(VPSUBD, offset, s.op(VPSLLVD, scale, sum))), to)
 			}
 		}
-		ADDQ(U32(4*tileNeurons), fields)
+		ADDQ(U32(4*contract.TileNeurons), fields)
 		ADDQ(param64("tileBytes"), tile)
 	})
 	end()

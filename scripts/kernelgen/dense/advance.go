@@ -1,6 +1,7 @@
 package main
 
 import (
+	"github.com/hopsweep/hopsweep/scripts/kernelgen/contract"
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -13,9 +14,14 @@ func op(instruction func(...Op), sources ...Op) reg.VecVirtual {
 	return v
 }
 
-// advance emits the inner loop of core/learn/advance.go. Go's operand order is the reverse of the formula's.
+// binary puts an instruction's operands in the order of a formula, which is the reverse of Go's.
+func binary(instruction func(...Op)) func(x, y Op) Op {
+	return func(x, y Op) Op { return op(instruction, y, x) }
+}
+
+// advance emits the inner loop of core/learn/advance.go.
 func advance() {
-	TEXT("advanceAVX2", NOSPLIT, "func(states, targets, fields, signs *float32, count int, constants *[4]float32, extremes *[2][8]float32)")
+	TEXT(contract.AdvanceName, NOSPLIT, contract.AdvanceSignature)
 	Pragma("noescape")
 	at := GP64()
 	XORQ(at, at)
@@ -23,23 +29,20 @@ func advance() {
 	states, targets, fields, signs := row("states"), row("targets"), row("fields"), row("signs")
 	count, constants, extremes := param("count"), Mem{Base: param("constants")}, Mem{Base: param("extremes")}
 	constant := func(i int) Op { return op(VBROADCASTSS, constants.Offset(4*i)) }
-	floor, top, pull, relaxation := constant(0), constant(1), constant(2), constant(3)
-	least, residual := load(extremes), load(extremes.Offset(vectorBytes))
-	near := func(t Op) Op {
-		return op(VMAXPS, op(VMAXPS, floor, t), op(VADDPS, t, op(VMULPS, pull, op(VSUBPS, t, top))))
+	formulas := contract.Advance[Op]{
+		Add: binary(VADDPS), Sub: binary(VSUBPS), Mul: binary(VMULPS), Max: binary(VMAXPS),
+		Floor: constant(0), Top: constant(1), Pull: constant(2), Relaxation: constant(3),
 	}
+	least, residual := load(extremes), load(extremes.Offset(vectorBytes))
 
 	Label("vector")
-	t, sign := load(states), load(signs)
-	h, z := op(VMULPS, fields, sign), near(t)
-	VMOVUPS(op(VMULPS, sign, op(VSUBPS, t, z)), fields)
-	miss := op(VSUBPS, z, h)
-	VMINPS(h, least, least)
-	VMAXPS(op(VMAXPS, miss, op(VSUBPS, h, z)), residual, residual)
-	t = op(VADDPS, t, op(VMULPS, relaxation, miss))
-	VMOVUPS(t, states)
-	z = near(t)
-	VMOVUPS(op(VMULPS, sign, op(VSUBPS, t, op(VADDPS, z, z))), targets)
+	state, target, multiplier := formulas.Step(load(states), fields, load(signs), func(aligned, size Op) {
+		VMINPS(aligned, least, least)
+		VMAXPS(size, residual, residual)
+	})
+	VMOVUPS(multiplier, fields)
+	VMOVUPS(state, states)
+	VMOVUPS(target, targets)
 	ADDQ(U8(8), at)
 	CMPQ(at, count)
 	JL(LabelRef("vector"))

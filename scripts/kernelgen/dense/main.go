@@ -4,19 +4,14 @@ package main
 
 import (
 	"flag"
-	"fmt"
 
+	"github.com/hopsweep/hopsweep/scripts/kernelgen/contract"
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
 
-const (
-	vectorBytes = 32
-	tileRows    = 6
-	tileBytes   = 2 * vectorBytes
-	runBytes    = 4 * vectorBytes
-)
+const vectorBytes = 32
 
 // A float emits the routines for one width of number.
 type float struct {
@@ -44,8 +39,9 @@ func main() {
 	Generate()
 }
 
-func (f float) begin(name, parameters string) {
-	TEXT(fmt.Sprintf("%s%dAVX2", name, f.bits), NOSPLIT, "func("+fmt.Sprintf(parameters, f.bits)+")")
+func (f float) begin(routine string) {
+	name, signature := contract.Dense(routine, f.bits)
+	TEXT(name, NOSPLIT, signature)
 	Pragma("noescape")
 }
 
@@ -70,7 +66,7 @@ func load(from Mem) reg.VecVirtual {
 }
 
 // rows addresses the rows of a tile from two registers, which it also returns.
-func rows(top, down reg.Register) (row [tileRows]Mem, middle reg.Register) {
+func rows(top, down reg.Register) (row [contract.TileRows]Mem, middle reg.Register) {
 	middle = GP64()
 	LEAQ(Mem{Base: top, Index: down, Scale: 2}, middle)
 	ADDQ(down, middle)
@@ -83,19 +79,19 @@ func rows(top, down reg.Register) (row [tileRows]Mem, middle reg.Register) {
 }
 
 func (f float) tile() {
-	f.begin("tile", "c *float%[1]d, cDown int, a *float%[1]d, aDown, aAcross int, b *float%[1]d, depth int")
+	f.begin("tile")
 	c, _ := rows(param("c"), f.bytes("cDown"))
 	top := param("a")
 	a, middle := rows(top, f.bytes("aDown"))
 	across, b, depth := f.bytes("aAcross"), param("b"), param("depth")
-	var sums [tileRows][2]reg.VecVirtual
+	var sums [contract.TileRows][2]reg.VecVirtual
 	for i := range sums {
 		sums[i] = [2]reg.VecVirtual{load(c[i]), load(c[i].Offset(vectorBytes))}
-		PREFETCHT0(c[i].Offset(2*tileBytes - 1)) // the next tile
+		PREFETCHT0(c[i].Offset(2*contract.TileBytes - 1)) // the next tile
 	}
 	Label("term")
 	left, right := load(Mem{Base: b}), load(Mem{Base: b, Disp: vectorBytes})
-	PREFETCHT0(Mem{Base: b, Disp: 8 * tileBytes})
+	PREFETCHT0(Mem{Base: b, Disp: 8 * contract.TileBytes})
 	for i, sum := range sums {
 		factor := YMM()
 		f.broadcast(a[i], factor)
@@ -104,7 +100,7 @@ func (f float) tile() {
 	}
 	ADDQ(across, top)
 	ADDQ(across, middle)
-	ADDQ(U8(tileBytes), b)
+	ADDQ(U8(contract.TileBytes), b)
 	DECQ(depth)
 	JNZ(LabelRef("term"))
 	for i, sum := range sums {
@@ -117,7 +113,7 @@ func (f float) tile() {
 // transpose emits the copy of 8 rows of float32s to 8 columns, by squares.
 func transpose() {
 	f := float{bits: 32}
-	f.begin("transpose", "to *float%[1]d, toDown int, from *float%[1]d, fromDown, squares int")
+	f.begin("transpose")
 	to, toDown, from, fromDown, squares := param("to"), f.bytes("toDown"), param("from"), f.bytes("fromDown"), param("squares")
 	Label("square")
 	var v [8]Op
@@ -150,17 +146,17 @@ func transpose() {
 func eachVector(body func(place int, x, y Mem)) {
 	x, y, runs := param("x"), param("y"), param("runs")
 	Label("run")
-	for place := range runBytes / vectorBytes {
+	for place := range contract.RunBytes / vectorBytes {
 		body(place, Mem{Base: x, Disp: place * vectorBytes}, Mem{Base: y, Disp: place * vectorBytes})
 	}
-	ADDQ(U32(runBytes), x)
-	ADDQ(U32(runBytes), y)
+	ADDQ(U32(contract.RunBytes), x)
+	ADDQ(U32(contract.RunBytes), y)
 	DECQ(runs)
 	JNZ(LabelRef("run"))
 }
 
 func (f float) addScaled() {
-	f.begin("addScaled", "y, scale, x *float%d, runs int")
+	f.begin("addScaled")
 	scale := YMM()
 	f.broadcast(Mem{Base: param("scale")}, scale)
 	eachVector(func(_ int, x, y Mem) {
@@ -172,9 +168,9 @@ func (f float) addScaled() {
 }
 
 func (f float) dot() {
-	f.begin("dot", "lanes, x, y *float%d, runs int")
+	f.begin("dot")
 	lanes := Mem{Base: param("lanes")}
-	var sums [runBytes / vectorBytes]reg.VecVirtual
+	var sums [contract.RunBytes / vectorBytes]reg.VecVirtual
 	for place := range sums {
 		sums[place] = load(lanes.Offset(place * vectorBytes))
 	}

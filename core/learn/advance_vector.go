@@ -1,3 +1,5 @@
+//go:build amd64 || arm64
+
 package learn
 
 import (
@@ -12,7 +14,7 @@ func (l limits) advanceVector(states, targets, fields, signs []float32) (done in
 		extremes[0][lane] = math.MaxFloat32
 	}
 	if done = min(len(states), len(targets), len(fields), len(signs)) &^ 7; done > 0 {
-		advanceAVX2(&states[0], &targets[0], &fields[0], &signs[0], done, &[4]float32{l.floor, l.top, l.pull, relaxation}, &extremes)
+		advanceEights(&states[0], &targets[0], &fields[0], &signs[0], done, &[4]float32{l.floor, l.top, l.pull, relaxation}, &extremes)
 	}
 	return done, slices.Min(extremes[0][:]), slices.Max(extremes[1][:])
 }

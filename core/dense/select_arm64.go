@@ -1,0 +1,3 @@
+package dense
+
+const hasVectors = true // Go itself needs NEON
