@@ -3,6 +3,7 @@ package kernel
 import (
 	"math/rand/v2"
 	"os"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -147,6 +148,9 @@ func TestPlanesAddUpToTheProduct(t *testing.T) {
 		}
 
 		planes, _ := k.Tabulate(nil, make([]Table, chunks*MaxTables(limit)), d, shift)
+		if defined, _ := portable.Tabulate(nil, make([]Table, chunks*MaxTables(limit)), d, shift); !reflect.DeepEqual(planes, defined) {
+			t.Fatal("the planes differ from the portable kernel's")
+		}
 		for _, plane := range planes {
 			k.Lookup(got[:len(chosen)], tiles, TileBytes(words), &plane)
 		}

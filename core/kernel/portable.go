@@ -6,7 +6,10 @@ import (
 )
 
 // portable is the kernel for any CPU, and the definition of the others.
+// Its hottest loops do four things a turn, because Go does not unroll them.
 var portable = &Kernel{"go", transposeGo, packGo, overlapsGo, addColumnsGo, digitsGo, lookupGo, decideGo, cascadeGo, addRowsGo}
+
+const eachByte = 0x0101010101010101 // times a byte, it gives eight of them
 
 // transposeGo moves bit i of row p to bit p of column i, in squares of 64 by 64.
 func transposeGo(columns []uint64, columnWords int, rows []uint64, rowWords int) {
@@ -30,15 +33,14 @@ func transposeGo(columns []uint64, columnWords int, rows []uint64, rowWords int)
 	}
 }
 
-// packGo gives each neuron eight bytes of each chunk, with four patterns in each.
+// packGo lays out the columns of some neurons, a chunk at a time.
 func packGo(tile []byte, columns []uint64, columnWords int, neurons *[TileNeurons]uint32) {
-	for lane, neuron := range neurons {
-		for w, word := range columns[int(neuron)*columnWords:][:columnWords] {
-			low, high := tile[2*w*ChunkBytes+8*lane:][:8], tile[(2*w+1)*ChunkBytes+8*lane:][:8]
-			for group := range 8 {
-				low[group], high[group] = byte(word&15), byte(word>>32&15)
-				word >>= 4
-			}
+	for w := range columnWords {
+		low, high := (*packedChunk)(unsafe.Pointer(&tile[2*w*ChunkBytes])), (*packedChunk)(unsafe.Pointer(&tile[(2*w+1)*ChunkBytes]))
+		for lane, neuron := range neurons {
+			word := columns[int(neuron)*columnWords+w]
+			low[lane], low[TileNeurons+lane] = uint16(word), uint16(word>>16)
+			high[lane], high[TileNeurons+lane] = uint16(word>>32), uint16(word>>48)
 		}
 	}
 }
@@ -62,11 +64,16 @@ func addColumnsGo(d []int32, columns []uint64, flips []Flip) {
 		for _, flip := range flips {
 			word := columns[int(flip.Neuron())*words+w] ^ (flip.Firing() - 1)
 			for bit := range towards {
-				towards[bit] += word >> bit & 0x0101010101010101
+				towards[bit] += word & eachByte
+				word >>= 1
 			}
 		}
-		for p := range uint(64) {
-			d[64*w+int(p)] += 4*int32(byte(towards[p%8]>>(p&^7))) - 2*int32(len(flips))
+		moved, away := (*[64]int32)(d[64*w:]), 2*int32(len(flips))
+		for bit, counts := range &towards {
+			for j := range 8 {
+				moved[8*j+bit] += 4*int32(byte(counts)) - away
+				counts >>= 8
+			}
 		}
 	}
 }
@@ -105,34 +112,20 @@ func digitsGo(tables []Table, d []int32, chunks uint32, round, shift int32) (mad
 
 func abs(x int32) int32 { return max(x, -x) }
 
-func (t *Table) fill(digits *[ChunkPatterns]int32) {
-	for group := range t {
-		four, sums := digits[4*group:][:4], &t[group]
-		sums[0] = byte(max(-four[0], 0) + max(-four[1], 0) + max(-four[2], 0) + max(-four[3], 0))
-		for signs := uint(1); signs < 16; signs++ {
-			sums[signs] = sums[signs&(signs-1)] + byte(four[bits.TrailingZeros(signs)&3])
-		}
-	}
-}
-
 // lookupGo adds (2·sum - norm) << shift to each field, where sum is of the entries that its neuron selects.
 func lookupGo(fields []int32, tiles *byte, tileBytes int, tables *Table, chunks uint32, norm, shift int32) {
-	count := len(fields) / TileNeurons
-	all := unsafe.Slice(tiles, (count-1)*tileBytes+bits.Len32(chunks)*ChunkBytes)
+	var wide wideTable
 	list := unsafe.Slice(tables, bits.OnesCount32(chunks))
-	for tile := range count {
-		var sums [TileNeurons]int32
-		for c, left := 0, chunks; left != 0; c, left = c+1, left&(left-1) {
-			t, chunk := &list[c], (*[ChunkBytes]byte)(all[tile*tileBytes+bits.TrailingZeros32(left)*ChunkBytes:])
-			for lane := range sums {
-				x := (*[8]byte)(chunk[8*lane:])
-				sums[lane] += int32(t[0][x[0]&15] + t[1][x[1]&15] + t[2][x[2]&15] + t[3][x[3]&15] +
-					t[4][x[4]&15] + t[5][x[5]&15] + t[6][x[6]&15] + t[7][x[7]&15])
-			}
+	for i := range list {
+		wide.fill(&list[i])
+		for tile := range len(fields) / TileNeurons {
+			chunk := unsafe.Add(unsafe.Pointer(tiles), tile*tileBytes+bits.TrailingZeros32(chunks)*ChunkBytes)
+			wide.add((*[TileNeurons]int32)(fields[tile*TileNeurons:]), (*packedChunk)(chunk), 2<<(shift&31))
 		}
-		for lane, sum := range &sums {
-			fields[tile*TileNeurons+lane] += (2*sum - norm) << (shift & 31)
-		}
+		chunks &= chunks - 1
+	}
+	for i := range fields {
+		fields[i] -= norm << (shift & 31)
 	}
 }
 
@@ -148,16 +141,13 @@ func decideGo(fields []int32, state []uint64, on, off int32) {
 }
 
 func cascadeGo(fields []int32, state []uint64, on, off int32, rows *int32, stride int, status *Status, flips []Flip, from, limit int) (stop, count int) {
-	statuses := unsafe.Slice(status, limit)
+	statuses, limits := unsafe.Slice(status, limit), [2]int32{off, on}
 	for first := from &^ 63; first < limit; first += 64 {
 		moved, word, ahead := [64]int32(fields[first:]), &state[first/64], &unsafe.Slice(rows, first+1)[first]
 		addRowsGo(&moved, ahead, stride, flips, false)
 		for i := max(first, from); i < min(first+64, limit); i++ {
-			firing, threshold := *word>>(i%64)&1, off
-			if firing == 1 {
-				threshold = on
-			}
-			if (moved[i%64] > threshold) == (firing == 1) {
+			firing := *word >> (i & 63) & 1
+			if uint64(limits[firing]-moved[i&63])>>63 == firing {
 				continue
 			}
 			if statuses[i].Load() != RowReady {
@@ -175,8 +165,12 @@ func cascadeGo(fields []int32, state []uint64, on, off int32, rows *int32, strid
 func addRowsGo(fields *[64]int32, rows *int32, stride int, flips []Flip, _ bool) {
 	for _, flip := range flips {
 		sign, start := 2*int32(flip.Firing())-1, int(flip.Neuron())*stride
-		for j, weight := range (*[64]int32)(unsafe.Slice(rows, start+64)[start:]) {
-			fields[j] += sign * weight
+		row := (*[64]int32)(unsafe.Slice(rows, start+64)[start:])
+		for j := range 16 {
+			fields[j] += sign * row[j]
+			fields[j+16] += sign * row[j+16]
+			fields[j+32] += sign * row[j+32]
+			fields[j+48] += sign * row[j+48]
 		}
 	}
 }
