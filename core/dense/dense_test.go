@@ -38,12 +38,31 @@ func TestFMARoundsOnce(t *testing.T) {
 		if addScaledGo(got, x, []float32{y}); got[0] != want || fma(x, y, z) != want {
 			t.Fatalf("%x·%x+%x is %x, want %x", x, y, z, got[0], want)
 		}
+		sums := [8]float32{z}
+		if sure := addTerms(&sums, []float32{x}, 1, []float32{y, 7: 0}); sure && sums[0] != want || !sure && sums[0] != z {
+			t.Fatalf("%x·%x+%x in registers is %x and sure is %v, want %x", x, y, z, sums[0], sure, want)
+		}
 		if float32(math.FMA(float64(x), float64(y), float64(z))) != want {
 			misleading++
 		}
 	}
 	if misleading < 1000 {
 		t.Errorf("only %d cases round wrongly through float64", misleading)
+	}
+}
+
+func TestAProductRoundsOnceAtAFalseTie(t *testing.T) {
+	const (
+		hair = 0x1p-23
+		odd  = 1 + hair
+	)
+	// The second term is a hair less than half of odd's last place, which float64 cannot tell.
+	a, b := Of([]float32{1, 0x1p-12 * (1 + hair)}, 1, 2), Of([]float32{3, odd, 0, 0x1p-12 * (1 - hair)}, 2, 2)
+	for _, k := range kernel.Available() {
+		c := New[float32](1, 2)
+		if NewEngine[float32](k, nil).Product(t.Context(), c, a, b); !slices.Equal(c.Row(0), []float32{3, odd}) {
+			t.Errorf("%s gives %x", k.Name(), c.Row(0))
+		}
 	}
 }
 

@@ -15,11 +15,46 @@ type lanes[T Float] [runBytes / 4]T
 func tileGo[T Float](c, a *Matrix[T], b []T) {
 	width := fit[T](tileBytes)
 	for i := range tileRows {
-		sums := c.data[i*c.down:][:width]
-		for k := range len(b) / width {
-			addScaledGo(sums, a.At(i, k), b[k*width:])
+		for j := 0; j < width; j += 8 {
+			sums := (*[8]T)(c.data[i*c.down+j:])
+			if addTerms(sums, a.data[i*a.down:], a.across, b[j:]) {
+				continue
+			}
+			for k := range len(b) / width {
+				addScaledGo(sums[:], a.At(i, k), b[k*width+j:])
+			}
 		}
 	}
+}
+
+// addTerms adds a row of a times eight columns of b to sums that stay in registers.
+// If rounding through float64 may have misled it, it changes nothing and returns false.
+func addTerms[T Float](sums *[8]T, a []T, across int, b []T) bool {
+	sure := true
+	add := func(z, x float64, y T) float64 {
+		if fit[T](8) == 1 {
+			return math.FMA(x, float64(y), z)
+		}
+		product := x * float64(y) // which is exact
+		sum := product + z
+		// Only a sum that was rounded to a tie can mislead; see roundsOnce. Products of real numbers
+		// nearly always fail the first test, and those with signs the second, so both are predicted well.
+		if bits := math.Float64bits(sum); uint16(bits) == 0 && (sum-product != z || sum-z != product) && bits<<36 == 0 {
+			sure = false
+		}
+		return float64(T(sum))
+	}
+	s0, s1, s2, s3 := float64(sums[0]), float64(sums[1]), float64(sums[2]), float64(sums[3])
+	s4, s5, s6, s7 := float64(sums[4]), float64(sums[5]), float64(sums[6]), float64(sums[7])
+	for i, k := 0, 0; k < len(b); i, k = i+across, k+fit[T](tileBytes) {
+		x, y := float64(a[i]), (*[8]T)(b[k:k+8])
+		s0, s1, s2, s3 = add(s0, x, y[0]), add(s1, x, y[1]), add(s2, x, y[2]), add(s3, x, y[3])
+		s4, s5, s6, s7 = add(s4, x, y[4]), add(s5, x, y[5]), add(s6, x, y[6]), add(s7, x, y[7])
+	}
+	if sure {
+		*sums = [8]T{T(s0), T(s1), T(s2), T(s3), T(s4), T(s5), T(s6), T(s7)}
+	}
+	return sure
 }
 
 // addScaledGo adds scale·x to y.
