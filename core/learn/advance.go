@@ -20,18 +20,21 @@ func (l limits) target(t float32) float32 {
 // advance moves a neuron's state by the errors of its fields, and sets its next targets. It returns
 // the least aligned field and the largest error, and leaves the signed multipliers in place of the fields.
 func (s *solver) advance(row int) (least, residual float32) {
-	states, targets, fields := s.states.Row(row), s.targets.Row(row), s.fields.Row(row)
-	signs, done := s.columns.Row(s.neurons[row]), 0
+	return s.allowed.advance(s.states.Row(row), s.targets.Row(row), s.fields.Row(row), s.columns.Row(s.neurons[row]), s.Vectors())
+}
+
+func (l limits) advance(states, targets, fields, signs []float32, vectors bool) (least, residual float32) {
+	done := 0
 	least = math.MaxFloat32
-	if s.Vectors() {
-		done, least, residual = s.allowed.advanceVector(states, targets, fields, signs)
+	if vectors {
+		done, least, residual = l.advanceVector(states, targets, fields, signs)
 	}
 	for p := done; p < len(states); p++ {
 		t := states[p]
-		h, z := float32(signs[p]*fields[p]), s.allowed.near(t)
+		h, z := float32(signs[p]*fields[p]), l.near(t)
 		least, residual = min(least, h), max(residual, abs(h-z))
 		states[p] = t + float32(relaxation*(h-z))
-		targets[p], fields[p] = signs[p]*s.allowed.target(states[p]), signs[p]*(z-t)
+		targets[p], fields[p] = signs[p]*l.target(states[p]), signs[p]*(z-t)
 	}
 	return least, residual
 }
