@@ -1,0 +1,5 @@
+//go:build !amd64
+
+package walsh
+
+func best() *Engine { return portable }
