@@ -26,7 +26,7 @@ type Correlations struct {
 // Correlate measures a set, or as much of it as a few seconds allow.
 func Correlate(set *pattern.Set) Correlations {
 	n := float64(set.N)
-	c := Correlations{Compared: min(set.M, int(math.Sqrt(budget/(n+2000)))), Shifted: min(set.M, int(math.Sqrt(budget/(n*(n+2000)))))}
+	c := Correlations{Compared: min(set.M, maxCompared(set.N)), Shifted: min(set.M, int(math.Sqrt(budget/(n*(n+2000)))))}
 	var squares float64
 	for p := range c.Compared {
 		for _, overlap := range overlaps(set, p, set.Row(p)) {
@@ -56,6 +56,8 @@ func Correlate(set *pattern.Set) Correlations {
 	c.Welch, c.Sidelnikov = n*math.Sqrt((k-1)/(k*n-1)), math.Sqrt(2*n-2)
 	return c
 }
+
+func maxCompared(n int) int { return int(math.Sqrt(budget / float64(n+2000))) }
 
 // overlaps returns those of a state with the first patterns.
 func overlaps(set *pattern.Set, count int, state pattern.Bits) []int32 {

@@ -63,14 +63,14 @@ func OneStep(p trial.Point) trial.Point {
 
 // Describe reports on a network that was built for a point from OneStep.
 func Describe(ctx context.Context, p *trial.Point, network *trial.Network) (*Report, error) {
-	patterns := network.Patterns
-	r := &Report{N: p.N, M: p.M, Correlations: Correlate(patterns), Remarks: []string{}}
-	r.Examined = max(1, min(p.M, int(budget/(float64(p.N)*float64(p.M+p.N+1000)))))
+	examined := max(1, min(p.M, int(budget/(float64(p.N)*float64(p.M+p.N+1000)))))
+	patterns := network.Patterns(max(examined, maxCompared(p.N)))
+	r := &Report{N: p.N, M: p.M, Correlations: Correlate(patterns), Examined: examined, Remarks: []string{}}
 	var norms []float64
 	if p.N <= MaxWeighed {
 		norms = r.weigh(network.Weights())
 	}
-	r.measureFields(p, network, norms)
+	r.measureFields(p, network, patterns, norms)
 
 	stored, flipped := pattern.NewSet(p.N, r.Examined), pattern.NewSet(p.N, r.Examined)
 	for i := range r.Examined {
@@ -120,12 +120,12 @@ func (r *Report) weigh(weights [][]float64) (norms []float64) {
 	return norms
 }
 
-func (r *Report) measureFields(p *trial.Point, network *trial.Network, norms []float64) {
+func (r *Report) measureFields(p *trial.Point, network *trial.Network, patterns *pattern.Set, norms []float64) {
 	const tie = 1e-12 // far below the spacing of fields
 	theta, least := p.Theta.InexactFloat64(), math.Inf(1)
 	var sum, squares, ties float64
 	for mu := range r.Examined {
-		x := network.Patterns.Row(mu)
+		x := patterns.Row(mu)
 		for i, field := range network.Fields(x) {
 			lead := (field - theta) * (2*float64(x.Bit(i)) - 1)
 			if math.Abs(lead) < tie {
@@ -134,7 +134,7 @@ func (r *Report) measureFields(p *trial.Point, network *trial.Network, norms []f
 			if norms != nil {
 				least = min(least, lead/norms[i])
 			}
-			if p.Rule == rule.Signed && network.Patterns.Negative.Bit(mu) == 1 {
+			if p.Rule == rule.Signed && patterns.Negative.Bit(mu) == 1 {
 				lead = -lead
 			}
 			if sum, squares = sum+lead, squares+lead*lead; len(r.Aligned) < MaxSample {

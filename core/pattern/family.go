@@ -50,23 +50,28 @@ func (s Spec) Bytes() int64 {
 type Drawer func(set *Set, stream random.Stream, threads *crew.Crew)
 
 type family struct {
-	check  func(Spec) error // whether the family has M members of N neurons
-	drawer func(Spec) Drawer
+	check     func(Spec) error // whether the family has M members of N neurons
+	drawer    func(Spec) Drawer
+	structure func(Spec) structure // if its members are rows of a Walsh matrix
 }
 
 var families = map[string]family{
-	RandomFamily:   {func(Spec) error { return nil }, func(Spec) Drawer { return drawRandom }},
-	SparseFamily:   {checkSparse, sparseDrawer},
-	GoldFamily:     {checkGold, goldDrawer},
-	"gold-phases":  {checkGold, goldPhasesDrawer},
-	"gold-shifts":  {checkGoldShifts, goldShiftsDrawer},
-	"mseq":         {checkMSequence, mSequenceDrawer},
-	"gps":          {checkGPS, gpsDrawer},
-	"kasami":       {checkKasami, kasamiDrawer},
-	"kasami-large": {checkLargeKasami, largeKasamiDrawer},
-	"hadamard":     {checkHadamard, hadamardDrawer},
-	CodeFamily:     {checkCode, codeDrawer},
-	FileFamily:     {checkFile, fileDrawer},
+	RandomFamily:   {func(Spec) error { return nil }, func(Spec) Drawer { return drawRandom }, nil},
+	SparseFamily:   {checkSparse, sparseDrawer, nil},
+	GoldFamily:     structured(checkGold, goldStructure),
+	"gold-phases":  {checkGold, goldPhasesDrawer, nil},
+	"gold-shifts":  {checkGoldShifts, goldShiftsDrawer, nil},
+	"mseq":         structured(checkMSequence, mSequenceStructure),
+	"gps":          {checkGPS, gpsDrawer, nil},
+	"kasami":       {checkKasami, kasamiDrawer, nil},
+	"kasami-large": {checkLargeKasami, largeKasamiDrawer, nil},
+	"hadamard":     structured(checkHadamard, hadamardStructure),
+	CodeFamily:     {checkCode, codeDrawer, nil},
+	FileFamily:     {checkFile, fileDrawer, nil},
+}
+
+func structured(check func(Spec) error, of func(Spec) structure) family {
+	return family{check, func(s Spec) Drawer { return of(s).draw }, of}
 }
 
 // Families returns the names of the families, in order.
@@ -93,7 +98,7 @@ const (
 func drawRandom(set *Set, stream random.Stream, threads *crew.Crew) {
 	words := Words(set.N)
 	threads.Split(set.M, termsPerBit*int64(set.N), func(_, first, end int) {
-		stream.Fill(set.words[first*words:end*words], first*words)
+		stream.Keystream(first * words).Fill(set.words[first*words : end*words])
 		for p := first; p < end; p++ {
 			set.Row(p).Trim(set.N)
 		}

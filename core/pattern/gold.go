@@ -5,6 +5,7 @@ import (
 
 	"github.com/hopsweep/hopsweep/core/crew"
 	"github.com/hopsweep/hopsweep/core/random"
+	"github.com/hopsweep/hopsweep/core/walsh"
 )
 
 var goldLengths = lengths{1, degrees(3, 23, 1) &^ degrees(4, 20, 4), "2^r - 1, for an r from 3 to 23 that 4 does not divide"}
@@ -44,22 +45,27 @@ func (g goldSet) addTo(row Bits, member, phase int) {
 	}
 }
 
-func goldDrawer(s Spec) Drawer {
-	gold := newGoldSet(s.N)
-	return func(set *Set, stream random.Stream, threads *crew.Crew) {
-		members := choose(stream, max(s.N, s.M), s.M)
-		sumRows(set, threads, 0, func(row Bits, p int) { gold.addTo(row, int(members[p]), 0) })
-		if s.M > s.N { // v and u have no sign
-			return
-		}
-		if set.Negative == nil {
-			set.Negative = NewBits(s.M)
-		}
-		clear(set.Negative)
-		for p, member := range members { // member μ has λ = (-1)^Tr(a^-μ)
-			set.Negative[p/64] |= gold.u.terms.Bit(s.N-int(member)) << (p % 64)
-		}
+// goldStructure is that of u's shifts, with v as the neurons' signs. Then v itself has the key 0.
+func goldStructure(s Spec) structure {
+	gold, n := newGoldSet(s.N), s.N
+	members := roster{count: max(n, s.M), add: func(row Bits, member int) { gold.addTo(row, member, 0) }}
+	if s.M <= n { // v and u have no sign
+		members.negative = func(member int) uint64 { return gold.u.terms.Bit(n - member) } // λ = (-1)^Tr(a^-μ)
 	}
+	// Only u lacks v. With it, v is one more bit of the labels, which every other key has.
+	inLabels, inKeys := walsh.Minus, walsh.Label(0)
+	if s.M == n+2 {
+		inLabels, inKeys = walsh.Label(n+1), walsh.Label(n+1)
+	}
+	label := func(t int) walsh.Label { return gold.u.label(t) | inLabels*walsh.Label(gold.v.terms.Bit(t)) }
+	return structure{members, label, func(keys []walsh.Label, chosen []uint64) {
+		shifts := min(n, len(keys))
+		gold.u.keys(keys[:shifts], chosen[:shifts])
+		for p := range shifts {
+			keys[p] |= inKeys
+		}
+		copy(keys[shifts:], []walsh.Label{inKeys, 1})
+	}}
 }
 
 func goldPhasesDrawer(s Spec) Drawer {

@@ -3,6 +3,8 @@ package pattern
 import (
 	"fmt"
 	"math/bits"
+
+	"github.com/hopsweep/hopsweep/core/walsh"
 )
 
 // Sylvester's Hadamard rows and Reed-Muller codewords are both truth tables of polynomials in the bits of a neuron's index.
@@ -16,17 +18,24 @@ var indexBits = [6]uint64{
 
 func checkHadamard(s Spec) error { return checkMembers(s, powersOfTwo, func(n int) int { return n }) }
 
-// hadamardDrawer gives neuron i of a member the parity of the bits that their numbers share.
-func hadamardDrawer(s Spec) Drawer {
-	return memberDrawer(s.N, func(row Bits, member int) {
-		var word uint64
-		for j, mask := range indexBits {
-			word ^= mask * uint64(member>>j&1)
+func hadamardStructure(s Spec) structure {
+	label := func(neuron int) walsh.Label { return walsh.Label(neuron) }
+	return structure{roster{count: s.N, add: setHadamardRow}, label, func(keys []walsh.Label, members []uint64) {
+		for p, member := range members {
+			keys[p] = walsh.Label(member)
 		}
-		for w := range row {
-			row[w] = word ^ -uint64(bits.OnesCount(uint(w&(member/64)))&1)
-		}
-	})
+	}}
+}
+
+// setHadamardRow gives neuron i of a member the parity of the bits that their numbers share.
+func setHadamardRow(row Bits, member int) {
+	var word uint64
+	for j, mask := range indexBits {
+		word ^= mask * uint64(member>>j&1)
+	}
+	for w := range row {
+		row[w] = word ^ -uint64(bits.OnesCount(uint(w&(member/64)))&1)
+	}
 }
 
 // reedMullerCode takes a message as the coefficients of the monomials of degree up to the order.

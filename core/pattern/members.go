@@ -84,25 +84,54 @@ func chooseUpTo(stream random.Stream, last uint64, m int) []uint64 {
 	return chosen
 }
 
-// sumRows has add build each row modulo 2, from zeros and without padding, and then turns its 0s into +1.
-// terms is the work of a row beyond that of drawing its bits.
+// sumRow has add build the start of a pattern of n neurons modulo 2, from zeros and without padding, and then turns its 0s into +1.
+func sumRow(row Bits, n int, add func(row Bits)) {
+	clear(row)
+	row = row[:min(len(row), (n+63)/64)]
+	add(row)
+	row.negate(n)
+}
+
+// sumRows builds each row as sumRow does. terms is the work of a row beyond that of drawing its bits.
 func sumRows(set *Set, threads *crew.Crew, terms int64, add func(row Bits, p int)) {
 	threads.Split(set.M, terms+termsPerBit*int64(set.N), func(_, first, end int) {
 		for p := first; p < end; p++ {
-			row := set.Row(p)[:(set.N+63)/64]
-			clear(row)
-			add(row, p)
-			row.negate(set.N)
+			sumRow(set.Row(p), set.N, func(row Bits) { add(row, p) })
 		}
 	})
 }
 
-// memberDrawer draws from members numbered 0 to count-1, which add builds as for sumRows.
-func memberDrawer(count int, add func(row Bits, member int)) Drawer {
-	return func(set *Set, stream random.Stream, threads *crew.Crew) {
-		members := choose(stream, count, set.M)
-		sumRows(set, threads, 0, func(row Bits, p int) { add(row, int(members[p])) })
+// A roster is the members of a family, numbered from 0.
+type roster struct {
+	count    int
+	add      func(row Bits, member int) // builds one, as for sumRow
+	negative func(member int) uint64    // 1 if the signed rule subtracts it; nil if members have no signs
+}
+
+func (r roster) draw(set *Set, stream random.Stream, threads *crew.Crew) {
+	members := choose(stream, r.count, set.M)
+	sumRows(set, threads, 0, func(row Bits, p int) { r.add(row, int(members[p])) })
+	set.Negative = r.signs(set.Negative, members)
+}
+
+// signs returns the Negative of some members, in the memory of an earlier one if there is any.
+func (r roster) signs(negative Bits, members []uint64) Bits {
+	if r.negative == nil {
+		return nil
 	}
+	if negative == nil {
+		negative = NewBits(len(members))
+	}
+	clear(negative)
+	for p, member := range members {
+		negative[p/64] |= r.negative(int(member)) << (p % 64)
+	}
+	return negative
+}
+
+// memberDrawer draws from that many members, which have no signs.
+func memberDrawer(count int, add func(row Bits, member int)) Drawer {
+	return roster{count: count, add: add}.draw
 }
 
 // negate negates the first n neurons.

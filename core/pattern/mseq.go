@@ -1,6 +1,10 @@
 package pattern
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/hopsweep/hopsweep/core/walsh"
+)
 
 // primitive has a primitive polynomial for each degree, as its terms below the
 // leading one: bit j is the coefficient of x^j.
@@ -71,4 +75,26 @@ func checkMSequence(s Spec) error {
 	return checkMembers(s, primitiveLengths, func(n int) int { return n })
 }
 
-func mSequenceDrawer(s Spec) Drawer { return memberDrawer(s.N, mSequence(s.N).addTo) }
+func mSequenceStructure(s Spec) structure {
+	u := mSequence(s.N)
+	return structure{roster{count: s.N, add: u.addTo}, u.label, u.keys}
+}
+
+// label returns u's register at term t, of which every later term is a sum of some bits.
+func (c cycle) label(t int) walsh.Label {
+	var register [1]uint64
+	c.addTo(register[:], t)
+	return walsh.Label(register[0] & uint64(c.n))
+}
+
+// keys gives, for each of some rising shifts μ, the bits of u's register that add up to its term μ later: those of a^μ.
+func (c cycle) keys(keys []walsh.Label, shifts []uint64) {
+	degree := degreeOf(c.n)
+	power, shift, polynomial := walsh.Label(1), uint64(0), walsh.Label(1<<degree|primitive[degree])
+	for p := range keys {
+		for ; shift < shifts[p]; shift++ {
+			power = power<<1 ^ polynomial&-(power>>(degree-1))
+		}
+		keys[p] = power
+	}
+}

@@ -57,13 +57,20 @@ func (s Stream) counter(purpose Purpose, index int) []byte {
 	return counter
 }
 
-// Fill sets words to the trial's pattern bits from word first on, which must be even.
-func (s Stream) Fill(words []uint64, first int) {
-	keystream := cipher.NewCTR(s.cipher, s.counter(patternBits, first/2))
+// A Keystream reads a trial's pattern bits in order.
+type Keystream struct{ ctr cipher.Stream }
+
+// Keystream returns the trial's pattern bits from word first on, which must be even.
+func (s Stream) Keystream(first int) Keystream {
+	return Keystream{cipher.NewCTR(s.cipher, s.counter(patternBits, first/2))}
+}
+
+// Fill sets words to the next bits.
+func (k Keystream) Fill(words []uint64) {
 	for len(words) > 0 {
 		part := words[:min(len(words), len(zeros)/8)]
 		bytes := unsafe.Slice((*byte)(unsafe.Pointer(&part[0])), 8*len(part))
-		keystream.XORKeyStream(bytes, zeros[:len(bytes)])
+		k.ctr.XORKeyStream(bytes, zeros[:len(bytes)])
 		if cpu.IsBigEndian {
 			for i := range part {
 				part[i] = bits.ReverseBytes64(part[i])

@@ -8,8 +8,10 @@ import (
 
 func TestFillDoesNotDependOnTiling(t *testing.T) {
 	stream, whole, part := New("a").Trial(3), make([]uint64, 5000), make([]uint64, 1501)
-	stream.Fill(whole, 0)
-	stream.Fill(part, 2046)
+	stream.Keystream(0).Fill(whole)
+	keystream := stream.Keystream(2046)
+	keystream.Fill(part[:2])
+	keystream.Fill(part[2:])
 	if !slices.Equal(part, whole[2046:][:len(part)]) {
 		t.Error("a part differs from the whole")
 	}
@@ -19,7 +21,7 @@ func TestStreamsShareNoWord(t *testing.T) {
 	seen := map[uint64]bool{}
 	for _, stream := range []Stream{New("a"), New("a").Trial(1), New("b"), New("b").Trial(1)} {
 		words := make([]uint64, 1000)
-		stream.Fill(words, 0)
+		stream.Keystream(0).Fill(words)
 		for _, purpose := range []Purpose{Members, Targets, Noise, UpdateOrder} {
 			for index := range 10 {
 				source := stream.Source(purpose, index)

@@ -1,6 +1,8 @@
 package recall
 
 import (
+	"context"
+
 	"github.com/hopsweep/hopsweep/core/kernel"
 	"github.com/hopsweep/hopsweep/core/pattern"
 )
@@ -14,11 +16,20 @@ const FieldLimit = 1 << 30
 // Cut brings a field within the limit, which cannot change what its neuron does.
 func Cut(field int64) int32 { return int32(max(-FieldLimit, min(field, FieldLimit))) }
 
+// MaxSyncFlips is the most that a reader observes at once under [Sync]. Loading a probe
+// again costs less than following more, as in a cycle with the negative.
+func MaxSyncFlips(n int) int { return n / 3 }
+
 // A Network is a matrix of integer weights, in whatever form is fastest.
 type Network interface {
 	// Begin starts a batch of probes. It returns the number of neurons whose
 	// fields are read together, which is a multiple of [kernel.TileNeurons].
 	Begin(d *Dynamics, origin int64) (block int)
+	// Load sets the first states of some probes, unless ctx ends first.
+	Load(ctx context.Context, probes []int, states []pattern.Bits)
+	// Open makes a window of blocks readable, from position first of order up to end,
+	// unless ctx ends first. Most networks have a single window, which is always open.
+	Open(ctx context.Context, first int, order []uint32) (end int)
 	// Scale returns what the real weights were multiplied by.
 	Scale() float64
 	// Reader returns the network as one thread sees it. Readers can be used
@@ -34,10 +45,9 @@ type Network interface {
 
 // A Reader follows probes, which are numbered within their batch, and gives their fields.
 type Reader interface {
-	// Load sets a probe's first state.
-	Load(probe int, state pattern.Bits)
-	// Observe takes the flips that a probe has made since the last call. It is
-	// called before each step under [Sync], and before each block otherwise.
+	// Observe takes the flips that a probe has made since the last call, and may overwrite
+	// them. It is called after Load, with none, and then between steps under [Sync].
+	// Otherwise it is called between blocks, while the window of the flips is still open.
 	Observe(probe int, flips []kernel.Flip)
 	// Fields returns, for each of the probes, the fields of the block that
 	// starts at position first of order. A nil order is index order. A field

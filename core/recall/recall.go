@@ -30,6 +30,7 @@ type Probe struct {
 
 	oneBack, twoBack pattern.Bits  // the state before this step, and before the last
 	unseen           []kernel.Flip // flips that the network has yet to observe
+	ahead            bool          // whether it has yet to observe those, or a state that it was given
 	thermal          random.Thermal
 	fields           []int32 // of all neurons, where they compete
 }
@@ -43,6 +44,8 @@ type Batch struct {
 	probes  []Probe
 	live    []int    // the probes still moving
 	order   []uint32 // of a shuffled step, or of equal winners
+	loading []int
+	states  []pattern.Bits
 	hands   []*hand
 	block   int
 	law     law
@@ -74,36 +77,48 @@ func BatchBytes(n, probes, hands int, winners bool) (bytes int64) {
 		bytes = 5*int64(probes)*int64(n+MaxBlock) + 64*int64(hands)*int64(n)
 	}
 	states, flips := 3*8*int64(pattern.Words(n)), 4*int64(min(n, MaxBlock))
-	return bytes + int64(probes)*(states+flips+192) + int64(hands+1)*4*int64(n+2*MaxBlock)
+	return bytes + int64(probes)*(states+flips+256) + int64(hands+1)*4*int64(n+2*MaxBlock)
 }
 
-// Probes returns the batch's probes. Set their states before Run, and read them after.
+// Probes returns the batch's probes. Set their states before Begin, and read them after Run.
 func (b *Batch) Probes() []Probe { return b.probes }
 
-// Run takes the first count probes to their states after d.MaxSteps steps. It fails only
-// if ctx ends. Chance comes from stream, in which the probes are numbered from firstProbe.
-func (b *Batch) Run(ctx context.Context, d *Dynamics, stream random.Stream, firstProbe, count int) error {
+// Begin gives the network the states of the first count probes. It fails only if ctx ends.
+func (b *Batch) Begin(ctx context.Context, d *Dynamics, count int) error {
 	d.resolve(b.network.Scale())
 	b.block = b.network.Begin(d, d.origin)
+	b.live = b.live[:0]
+	for i := range count {
+		p := &b.probes[i]
+		b.live, p.End = append(b.live, i), Unsettled
+		if copy(p.oneBack, p.State); d.Winners > 0 && p.fields == nil {
+			p.fields = make([]int32, b.n)
+		}
+	}
+	return b.load(ctx, func(*Probe) bool { return true })
+}
+
+// load gives the network the states of some live probes.
+func (b *Batch) load(ctx context.Context, chosen func(*Probe) bool) error {
+	b.loading, b.states = b.loading[:0], b.states[:0]
+	for _, i := range b.live {
+		if p := &b.probes[i]; chosen(p) {
+			b.loading, b.states = append(b.loading, i), append(b.states, p.State)
+			p.unseen, p.ahead = p.unseen[:0], true
+		}
+	}
+	if len(b.loading) > 0 {
+		b.network.Load(ctx, b.loading, b.states)
+	}
+	return ctx.Err()
+}
+
+// Run takes the probes of Begin, for the same dynamics, to their states after d.MaxSteps steps. It
+// fails only if ctx ends. Chance comes from stream, in which the probes are numbered from firstProbe.
+func (b *Batch) Run(ctx context.Context, d *Dynamics, stream random.Stream, firstProbe int) error {
 	if d.Winners > 0 {
 		b.shuffle(stream.Source(random.Winners, 0))
 	}
-	b.live = b.live[:0]
-	for i := range count {
-		b.live = append(b.live, i)
-	}
-	b.splitLive(func(reader Reader, _ *hand, probes []int) {
-		for _, i := range probes {
-			p := &b.probes[i]
-			p.End, p.unseen = Unsettled, p.unseen[:0]
-			if d.Winners > 0 && p.fields == nil {
-				p.fields = make([]int32, b.n)
-			}
-			copy(p.oneBack, p.State)
-			reader.Load(i, p.State)
-		}
-	})
-
 	for step := 1; step <= d.MaxSteps && len(b.live) > 0 && ctx.Err() == nil; step++ {
 		b.law = d.law(step, b.network)
 		for _, i := range b.live {
@@ -143,13 +158,16 @@ func (b *Batch) Fields(d *Dynamics, state pattern.Bits) []float64 {
 	if !d.KeepDiagonal {
 		self -= float64(b.network.SelfCoupling()) / scale
 	}
-	block, reader := b.network.Begin(&Dynamics{Update: d.Update, KeepDiagonal: d.KeepDiagonal, MaxSteps: 1}, 0), b.network.Reader(0)
-	reader.Load(0, state)
+	ctx, probes, reader := context.Background(), []int{0}, b.network.Reader(0)
+	block := b.network.Begin(&Dynamics{Update: d.Update, KeepDiagonal: d.KeepDiagonal, MaxSteps: 1}, 0)
+	b.network.Load(ctx, probes, []pattern.Bits{state})
 	reader.Observe(0, nil)
 	fields := make([]float64, 0, b.n)
-	for first := 0; first < b.n; first += block {
-		for i, field := range reader.Fields(first, nil, []int{0})[0][:min(block, b.n-first)] {
-			fields = append(fields, float64(field)/scale+self*(2*float64(state.Bit(first+i))-1))
+	for start, end := range b.windows(ctx, nil) {
+		for first := start; first < end; first += block {
+			for i, field := range reader.Fields(first, nil, probes)[0][:min(block, end-first)] {
+				fields = append(fields, float64(field)/scale+self*(2*float64(state.Bit(first+i))-1))
+			}
 		}
 	}
 	return fields

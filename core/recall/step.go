@@ -2,6 +2,7 @@ package recall
 
 import (
 	"context"
+	"iter"
 	"math/bits"
 	"slices"
 
@@ -9,38 +10,64 @@ import (
 	"github.com/hopsweep/hopsweep/core/pattern"
 )
 
+// windows opens the network's windows in turn, and gives the positions that each starts and ends at.
+func (b *Batch) windows(ctx context.Context, order []uint32) iter.Seq2[int, int] {
+	return func(yield func(start, end int) bool) {
+		for start, end := 0, 0; start < b.n; start = end {
+			if end = b.network.Open(ctx, start, order); ctx.Err() != nil || !yield(start, end) {
+				return
+			}
+		}
+	}
+}
+
 // stepAtOnce updates every neuron from the state before the step.
 func (b *Batch) stepAtOnce(ctx context.Context, winners int) {
+	if b.load(ctx, func(p *Probe) bool { return p.oneBack.Distance(p.twoBack) > MaxSyncFlips(b.n) }) != nil {
+		return
+	}
 	b.splitLive(func(reader Reader, h *hand, probes []int) {
-		h.flips = slices.Grow(h.flips[:0], b.n)
+		h.flips = slices.Grow(h.flips[:0], MaxSyncFlips(b.n))
 		for _, i := range probes {
-			// Starting afresh costs less than following so many flips, as in a cycle with the negative.
-			if p := &b.probes[i]; p.oneBack.Distance(p.twoBack) > b.n/3 {
-				reader.Load(i, p.State)
-				reader.Observe(i, nil)
-			} else {
+			if p := &b.probes[i]; !p.ahead {
 				reader.Observe(i, p.lastFlips(h.flips))
 			}
 		}
+		b.catchUp(reader, probes)
 	})
-	blocks := (b.n + b.block - 1) / b.block
-	b.threads.Split(blocks, b.network.Terms()*int64(len(b.live))/int64(blocks), func(hand, firstBlock, endBlock int) {
-		reader := b.network.Reader(hand)
-		for first := firstBlock * b.block; first < endBlock*b.block && ctx.Err() == nil; first += b.block {
-			for j, fields := range reader.Fields(first, nil, b.live) {
-				if p := &b.probes[b.live[j]]; winners > 0 {
-					copy(p.fields[first:], fields)
-				} else {
-					state := p.State[first/64:][:len(fields)/64]
-					fields, limits := b.against(b.hand(hand), b.live[j], first, nil, fields, state)
-					b.kernel.Decide(fields, state, limits)
-				}
+	termsEach := b.network.Terms() * int64(len(b.live)) / int64((b.n+b.block-1)/b.block)
+	for start, end := range b.windows(ctx, nil) {
+		b.threads.Split((end-start+b.block-1)/b.block, termsEach, func(hand, firstBlock, endBlock int) {
+			for block := firstBlock; block < endBlock && ctx.Err() == nil; block++ {
+				b.decideBlock(b.network.Reader(hand), b.hand(hand), start+block*b.block, winners)
 			}
-		}
-	})
+		})
+	}
 	for _, i := range b.live {
 		if b.probes[i].State.Trim(b.n); winners > 0 {
 			b.compete(b.hand(0), &b.probes[i], winners)
+		}
+	}
+}
+
+func (b *Batch) decideBlock(reader Reader, h *hand, first, winners int) {
+	for j, fields := range reader.Fields(first, nil, b.live) {
+		if p := &b.probes[b.live[j]]; winners > 0 {
+			copy(p.fields[first:], fields)
+		} else {
+			state := p.State[first/64:][:len(fields)/64]
+			fields, limits := b.against(h, b.live[j], first, nil, fields, state)
+			b.kernel.Decide(fields, state, limits)
+		}
+	}
+}
+
+// catchUp has the network observe those of some probes that are ahead of it.
+func (b *Batch) catchUp(reader Reader, probes []int) {
+	for _, i := range probes {
+		if p := &b.probes[i]; p.ahead {
+			reader.Observe(i, p.unseen)
+			p.ahead = false
 		}
 	}
 }
@@ -58,16 +85,19 @@ func (p *Probe) lastFlips(flips []kernel.Flip) []kernel.Flip {
 
 // stepInOrder updates one neuron at a time. A nil order is index order.
 func (b *Batch) stepInOrder(ctx context.Context, order []uint32) {
-	b.splitLive(func(reader Reader, h *hand, probes []int) {
-		for first := 0; first < b.n && ctx.Err() == nil; first += b.block {
-			for _, i := range probes {
-				reader.Observe(i, b.probes[i].unseen)
+	for start, end := range b.windows(ctx, order) {
+		b.splitLive(func(reader Reader, h *hand, probes []int) {
+			for first := start; first < end && ctx.Err() == nil; first += b.block {
+				b.catchUp(reader, probes)
+				for j, fields := range reader.Fields(first, order, probes) {
+					b.updateBlock(reader, h, probes[j], first, order, fields)
+				}
 			}
-			for j, fields := range reader.Fields(first, order, probes) {
-				b.updateBlock(reader, h, probes[j], first, order, fields)
+			if end-start < b.n { // the window is about to close
+				b.catchUp(reader, probes)
 			}
-		}
-	})
+		})
+	}
 }
 
 // updateBlock flips each neuron that disagrees with its field, which moves the fields of the neurons after it.
@@ -91,7 +121,7 @@ func (b *Batch) updateBlock(reader Reader, h *hand, probe, first int, order []ui
 		}
 		flips[i] = kernel.NewFlip(neuron, flip.Firing())
 	}
-	p.unseen = flips
+	p.unseen, p.ahead = flips, true
 }
 
 // gather returns the states of some neurons, side by side.

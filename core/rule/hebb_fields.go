@@ -31,7 +31,7 @@ func newReader(h *hebb) *reader {
 	if h.Shuffled || !h.keepsTiles {
 		r.packed = make([]byte, h.tilesBytes(h.largestBlock()))
 	}
-	if h.Shuffled {
+	if h.couplesAfresh() {
 		r.shuffled = newCouplings(min(h.orderedBlock, h.neurons), h.orderedBlock)
 	}
 	return r
@@ -39,10 +39,10 @@ func newReader(h *hebb) *reader {
 
 // neuronAt returns the neuron at a position of an order. Any neuron will do for padding.
 func (r *reader) neuronAt(position int, order []uint32) uint32 {
-	if order == nil || position >= r.N {
+	if order == nil {
 		return uint32(position)
 	}
-	return order[position]
+	return order[min(position, r.N-1)]
 }
 
 func (r *reader) pack(tiles []byte, first, size int, order []uint32) {
@@ -65,7 +65,7 @@ func (r *reader) Fields(first int, order []uint32, probes []int) [][]int32 {
 	if order != nil {
 		r.shuffled.forget()
 		r.within = r.shuffled
-	} else if r.Async {
+	} else if r.keepsCouplings {
 		r.within = r.couplings.from(first)
 	}
 
@@ -73,11 +73,14 @@ func (r *reader) Fields(first int, order []uint32, probes []int) [][]int32 {
 	for j, probe := range probes {
 		o, fields := &r.probes[probe], r.scratch[j*r.size:][:r.size]
 		switch {
-		case r.incremental:
+		case r.incremental && r.keepsFields:
 			fields, r.narrow = o.fields[first:][:r.size], append(r.narrow, j)
 		case o.bound()+max(r.origin, -r.origin) < recall.FieldLimit:
 			copy(fields, r.blank)
 			r.narrow = append(r.narrow, j)
+		case r.incremental:
+			r.addWide(o.sums[first:], fields, o)
+			clear(fields)
 		default:
 			r.wideFields(fields, o)
 		}
@@ -86,16 +89,22 @@ func (r *reader) Fields(first int, order []uint32, probes []int) [][]int32 {
 
 	// Every probe reads a cache's worth of tiles before any moves on.
 	strip := cachedChunks / r.panelChunks * kernel.TileNeurons
-	for at := 0; at < r.size; at += strip {
-		end := min(at+strip, r.size)
-		for panel := range r.panels {
-			tiles := r.panelTiles(at, panel)
+	for panel := range r.panels {
+		for at := 0; at < r.size; at += strip {
+			end, tiles := min(at+strip, r.size), r.panelTiles(at, panel)
 			for _, j := range r.narrow {
 				planes := r.probes[probes[j]].panels[panel]
 				for i := range planes {
 					r.kernel.Lookup(r.result[j][at:end], tiles, r.tileBytes, &planes[i])
 				}
 			}
+		}
+	}
+	for j := 0; j < len(probes) && r.incremental && r.keepsSums; j++ {
+		sums := r.probes[probes[j]].sums[first:][:r.size]
+		for i, change := range r.result[j] {
+			sums[i] += int64(change)
+			r.result[j][i] = recall.Cut(sums[i])
 		}
 	}
 	return r.result
@@ -109,18 +118,23 @@ func (r *reader) panelTiles(position, panel int) []byte {
 // wideFields adds up in 64 bits the fields that might not fit in 32.
 func (r *reader) wideFields(fields []int32, o *overlaps) {
 	var sums [recall.MaxBlock]int64
+	r.addWide(sums[:], fields, o)
+	for j := range fields {
+		fields[j] = recall.Cut(sums[j] - r.origin)
+	}
+}
+
+// addWide adds what is pending to the sums of the block, a plane at a time.
+func (r *reader) addWide(sums []int64, scratch []int32, o *overlaps) {
 	for panel, planes := range o.panels {
 		for i := range planes {
 			digits, scale := planes[i].Unscaled()
-			clear(fields)
-			r.kernel.Lookup(fields, r.panelTiles(0, panel), r.tileBytes, &digits)
-			for j, field := range fields {
+			clear(scratch)
+			r.kernel.Lookup(scratch, r.panelTiles(0, panel), r.tileBytes, &digits)
+			for j, field := range scratch {
 				sums[j] += scale * int64(field)
 			}
 		}
-	}
-	for j := range fields {
-		fields[j] = recall.Cut(sums[j] - r.origin)
 	}
 }
 

@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"cmp"
 	"unsafe"
 
 	"github.com/hopsweep/hopsweep/core/kernel"
@@ -16,16 +17,18 @@ const (
 // layout is the sizes of a Hebb network's parts.
 type layout struct {
 	Plan
-	neurons      int // padded to whole tiles
-	chunks       int
-	columnWords  int
-	tileBytes    int
-	panels       int // the chunks are cut into panels that fit the cache
-	panelChunks  int
-	syncBlock    int
-	orderedBlock int
-	keepsTiles   bool
-	keepsFields  bool
+	neurons        int // padded to whole tiles
+	chunks         int
+	columnWords    int
+	tileBytes      int
+	panels         int // the chunks are cut into panels that fit the cache
+	panelChunks    int
+	syncBlock      int
+	orderedBlock   int
+	keepsTiles     bool
+	keepsFields    bool // in 32 bits, where no patterns can overflow them
+	keepsSums      bool // the same in 64, where that is small beside the patterns
+	keepsCouplings bool
 }
 
 func newLayout(plan Plan) layout {
@@ -36,12 +39,17 @@ func newLayout(plan Plan) layout {
 		columnWords: kernel.Pad(plan.M, kernel.BandPatterns) / 64,
 		syncBlock:   recall.MaxBlock,
 	}
+	if plan.Form == Redrawn {
+		l.columnWords = pattern.Words(plan.M) // as rows are padded, to be compared as they are
+	}
 	l.tileBytes = kernel.TileBytes(l.columnWords)
 	l.panels = (l.chunks + cachedChunks - 1) / cachedChunks
 	l.panelChunks = (l.chunks + l.panels - 1) / l.panels
 	inIndexOrder := plan.Sync || plan.Async
-	l.keepsTiles = inIndexOrder && l.tilesBytes(l.neurons) <= maxKeptTiles
+	l.keepsTiles = inIndexOrder && plan.Form == Stored && l.tilesBytes(l.neurons) <= maxKeptTiles
 	l.keepsFields = inIndexOrder && int64(plan.N+2)*int64(plan.M) < recall.FieldLimit
+	l.keepsSums = inIndexOrder && !l.keepsFields && plan.M >= 256*plan.Batch
+	l.keepsCouplings = plan.Async && plan.Form == Stored
 
 	// A larger block needs fewer tables and more couplings, which only many probes repay.
 	l.orderedBlock = 256
@@ -51,7 +59,12 @@ func newLayout(plan Plan) layout {
 	return l
 }
 
-func (l *layout) allColumnWords() int64 { return 64 * int64(pattern.Words(l.N)) * int64(l.columnWords) }
+func (l *layout) allColumnWords() int64 {
+	return 64 * int64(pattern.Words(cmp.Or(l.Window, l.N))) * int64(l.columnWords)
+}
+
+// couplesAfresh reports whether readers need couplings of their own, which last for one block.
+func (l *layout) couplesAfresh() bool { return l.Shuffled || l.Async && !l.keepsCouplings }
 
 func (l *layout) tilesBytes(neurons int) int64 {
 	return int64(neurons/kernel.TileNeurons) * int64(l.tileBytes)
@@ -83,13 +96,16 @@ func hebbBytes(plan Plan, signed bool, hands int) int64 {
 	if l.keepsFields {
 		eachProbe += 4 * int64(l.neurons)
 	}
-	if l.keepsFields && plan.Async {
+	if l.keepsSums {
+		eachProbe += 8 * int64(l.neurons)
+	}
+	if (l.keepsFields || l.keepsSums) && plan.Async {
 		eachProbe += 4*int64(l.neurons) + int64(l.neurons)/32
 	}
-	if plan.Async {
+	if l.keepsCouplings {
 		shared += couplingsBytes(l.neurons, l.orderedBlock)
 	}
-	if plan.Shuffled {
+	if l.couplesAfresh() {
 		eachHand += couplingsBytes(l.orderedBlock, l.orderedBlock)
 	}
 	eachProbe += min(eachProbe/4, 48<<10) // Go rounds allocations up

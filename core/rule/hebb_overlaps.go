@@ -1,9 +1,6 @@
 package rule
 
-import (
-	"github.com/hopsweep/hopsweep/core/kernel"
-	"github.com/hopsweep/hopsweep/core/pattern"
-)
+import "github.com/hopsweep/hopsweep/core/kernel"
 
 // overlaps is what a Hebb network knows of one probe.
 //
@@ -14,7 +11,8 @@ type overlaps struct {
 	pending []int32 // what the next block's fields lack, by pattern
 	initial []int32 // the overlaps of the first state
 	fields  []int32
-	calls   int // of Observe
+	sums    []int64 // in their place, if they might not fit
+	calls   int     // of Observe
 
 	// Under async, each block's flips stay pending until it has been read again.
 	flips   []kernel.Flip // with a block of room for each block
@@ -36,24 +34,28 @@ func newOverlaps(l *layout) overlaps {
 	if l.keepsFields {
 		o.fields = make([]int32, l.neurons)
 	}
-	if l.keepsFields && l.Async {
+	if l.keepsSums {
+		o.sums = make([]int64, l.neurons)
+	}
+	if (l.keepsFields || l.keepsSums) && l.Async {
 		o.initial, o.flips, o.flipped = make([]int32, l.M), make([]kernel.Flip, l.neurons), make([]uint16, l.neurons/kernel.TileNeurons)
 	}
 	return o
 }
 
-func (r *reader) Load(probe int, state pattern.Bits) {
-	o := &r.probes[probe]
-	o.calls = 0
-	r.kernel.Overlaps(o.pending[:kernel.Pad(r.M, 4)], r.patterns.Rows(), state, r.N)
+// start makes the overlaps that were loaded the first that are pending.
+func (r *reader) start(o *overlaps) {
 	if r.signed {
-		for p := range r.patterns.Negative.Firing() {
+		for p := range r.bank.Negative().Firing() {
 			o.pending[p] = -o.pending[p]
 		}
 	}
 	if r.incremental {
 		for first := 0; first < len(o.fields); first += r.block {
 			copy(o.fields[first:], r.blank[:r.block])
+		}
+		for i := range o.sums {
+			o.sums[i] = -r.origin
 		}
 		copy(o.initial, o.pending)
 		clear(o.flipped)
@@ -66,7 +68,9 @@ func (r *reader) Observe(probe int, flips []kernel.Flip) {
 	o.calls++
 	changed := call == 0
 	switch {
-	case !r.incremental || call == 0:
+	case call == 0:
+		r.start(o)
+	case !r.incremental:
 	case r.spans == 1:
 		clear(o.pending)
 		changed = true
@@ -83,12 +87,7 @@ func (r *reader) Observe(probe int, flips []kernel.Flip) {
 		return
 	}
 	r.kernel.AddColumns(o.pending, r.senders, flips)
-
-	shift := int32(1)
-	if r.N%2 == 1 && (!r.incremental || call < r.spans) { // overlaps have the parity of n, and their changes are even
-		shift = 0
-	}
-	r.tabulate(o, shift)
+	r.tabulate(o)
 }
 
 // exchange records a block's new flips, and returns them with the undoing of its
@@ -102,7 +101,11 @@ func (r *reader) exchange(o *overlaps, block int, flips []kernel.Flip) []kernel.
 	return append(all, flips...)
 }
 
-func (r *reader) tabulate(o *overlaps, shift int32) {
+func (r *reader) tabulate(o *overlaps) {
+	shift := int32(1)
+	if r.N%2 == 1 && (!r.incremental || o.calls <= r.spans) { // overlaps have the parity of n, and their changes are even
+		shift = 0
+	}
 	pending, room := o.pending[:r.chunks*kernel.ChunkPatterns], o.tables
 	clear(pending[r.M:])
 	for i := range o.panels {

@@ -3,6 +3,7 @@ package rule
 import (
 	"context"
 	"fmt"
+	"iter"
 	"math"
 	"slices"
 
@@ -27,6 +28,8 @@ const (
 type matrix struct {
 	Plan
 	kernel  *kernel.Kernel
+	threads *crew.Crew
+	bank    *pattern.Stored
 	learner learn.Learner
 	binary  bool
 	slack   int32
@@ -46,12 +49,16 @@ type matrix struct {
 
 func matrixRule(l learn.Rule) Rule {
 	return Rule{
+		Forms: func(plan Plan) iter.Seq[Plan] { return slices.Values([]Plan{plan}) },
 		New: func(plan Plan, k *kernel.Kernel, threads *crew.Crew) Network {
 			return newMatrix(plan, k, threads, l.New(plan.N, plan.M, plan.Options, k, threads))
 		},
-		Bytes: func(plan Plan, hands int) int64 { return l.Bytes(plan.N, plan.M) + matrixBytes(plan, hands) },
-		Terms: func(n, m int) (store, step float64) {
-			return l.Terms(n, m) + 1000*float64(n)*float64(n), float64(n) * float64(n+64)
+		Bytes: func(plan Plan, hands int) int64 {
+			return pattern.StoredBytes(plan.Spec, hands) + l.Bytes(plan.N, plan.M) + matrixBytes(plan, hands)
+		},
+		Terms: func(plan Plan) (store, step float64) {
+			n := float64(plan.N)
+			return l.Terms(plan.N, plan.M) + 1000*n*n + termsToStore*n*float64(plan.M), n * (n + 64)
 		},
 		Check: checkMatrix,
 	}
@@ -76,7 +83,8 @@ func matrixBytes(plan Plan, hands int) int64 {
 func newMatrix(plan Plan, k *kernel.Kernel, threads *crew.Crew, learner learn.Learner) *matrix {
 	neurons := kernel.Pad(plan.N, kernel.TileNeurons)
 	m := &matrix{
-		Plan: plan, kernel: k, learner: learner, unit: plan.N, neurons: neurons, stride: strideOf(plan.N),
+		Plan: plan, kernel: k, threads: threads, bank: pattern.NewStored(plan.Spec, k, threads),
+		learner: learner, unit: plan.N, neurons: neurons, stride: strideOf(plan.N),
 		rows: make([]int32, plan.N*strideOf(plan.N)), diagonal: make([]int32, plan.N), sizes: make([]float32, plan.N),
 		silent: make([]int32, plan.N), blank: make([]int32, neurons), ready: make([]kernel.Status, matrixBlock),
 		slack:  int32(3 * math.Sqrt(float64(plan.N))), // ten standard deviations of the rounding in a field
@@ -96,8 +104,13 @@ func (m *matrix) Scale() float64      { return m.scale }
 func (m *matrix) Slack() int32        { return m.slack }
 func (m *matrix) SelfCoupling() int32 { return 0 }
 
-func (m *matrix) Store(ctx context.Context, patterns *pattern.Set, stream random.Stream) (learn.Result, error) {
-	result, err := m.learner.Learn(ctx, patterns, stream)
+func (m *matrix) Patterns() pattern.Bank { return m.bank }
+
+func (m *matrix) Open(context.Context, int, []uint32) int { return m.N }
+
+func (m *matrix) Store(ctx context.Context, stream random.Stream) (learn.Result, error) {
+	m.bank.Draw(stream)
+	result, err := m.learner.Learn(ctx, m.bank.Set, stream)
 	if err == nil {
 		m.scale = m.scaleFor(result.Weights)
 		m.round(result.Weights)

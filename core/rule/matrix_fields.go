@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"context"
 	"slices"
 
 	"github.com/hopsweep/hopsweep/core/kernel"
@@ -28,9 +29,16 @@ type matrixReader struct {
 	block    []uint32 // the neurons last read, under a shuffled order
 }
 
-func (r *matrixReader) Load(probe int, state pattern.Bits) {
-	t := &r.probes[probe]
-	copy(t.fields, r.blank)
+func (m *matrix) Load(_ context.Context, probes []int, states []pattern.Bits) {
+	m.threads.Split(len(probes), m.Terms(), func(_, first, end int) {
+		for i := first; i < end; i++ {
+			m.probes[probes[i]].load(states[i], m.blank)
+		}
+	})
+}
+
+func (t *track) load(state pattern.Bits, blank []int32) {
+	copy(t.fields, blank)
 	clear(t.seen)
 	t.flips = t.flips[:0]
 	t.panels = t.panels[:0]

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"maps"
 	"math/bits"
 	"slices"
@@ -19,31 +20,54 @@ import (
 
 // A Plan is what a network stores, and what it must have room for.
 type Plan struct {
-	N, M   int
-	Active int // neurons that fire in a sparse pattern
+	pattern.Spec
 	learn.Options
 
 	// These affect speed and memory, never a count.
 	Batch                 int  // the most probes at once
 	Probes                int  // all the probes that one network meets
 	Sync, Async, Shuffled bool // the update orders that they use
+	Form                  Form
+	Window                int // under Redrawn, the neurons whose columns are held at once; whole strips
 }
+
+func (p Plan) oneAtATime() bool { return p.Async || p.Shuffled }
+
+// A Form is how a network holds its patterns.
+type Form int
+
+// The forms, one for each kind of [pattern.Bank].
+const (
+	Stored Form = iota
+	Transformed
+	Redrawn
+)
 
 // A Network can store one set of patterns after another, in the same memory.
 type Network interface {
 	recall.Network
-	// Store sets the weights, and fails only if ctx ends. The set must not change while probes run.
-	Store(ctx context.Context, patterns *pattern.Set, stream random.Stream) (learn.Result, error)
+	// Store draws the patterns of a trial and sets the weights. It fails only if ctx ends.
+	Store(ctx context.Context, stream random.Stream) (learn.Result, error)
+	// Patterns returns the bank that has them.
+	Patterns() pattern.Bank
+}
+
+// An Overlapper is a network that takes the overlaps of the states that it loads.
+type Overlapper interface {
+	// Loaded returns those of a probe, with every pattern, until the probe is first observed.
+	Loaded(probe int) []int32
 }
 
 // A Rule is a way to set weights.
 type Rule struct {
+	// Forms gives the ways to carry out a plan, from the fastest to the smallest.
+	Forms func(Plan) iter.Seq[Plan]
 	// New returns a network that has stored nothing yet.
 	New func(Plan, *kernel.Kernel, *crew.Crew) Network
-	// Bytes returns the most memory that it uses when that many threads work on it.
+	// Bytes returns the most memory that it uses, with its patterns, when that many threads work on it.
 	Bytes func(plan Plan, hands int) int64
 	// Terms returns about how much work it is to store the patterns, and to take one probe one step.
-	Terms func(n, m int) (store, step float64)
+	Terms func(Plan) (store, step float64)
 	// Check says why it cannot store these patterns, if it cannot.
 	Check func(pattern.Spec) error
 	// Binary is whether a field sums over the firing neurons alone, as if states were 0 and 1.

@@ -72,7 +72,7 @@ type counter struct {
 func (c *counter) Learn(ctx context.Context, patterns *pattern.Set, _ random.Stream) (learn.Result, error) {
 	n, m := c.plan.N, c.plan.M
 	for first := 0; first < n; first += kernel.StripNeurons {
-		transposeStrip(c.kernel, c.columns.Rows(), pattern.Words(m), patterns, first)
+		transposeStrip(c.kernel, c.columns.Rows()[first*pattern.Words(m):], pattern.Words(m), patterns, first)
 	}
 	for i := range c.firings {
 		c.firings[i] = int32(c.columns.Row(i).Count())

@@ -107,11 +107,12 @@ func TestCovarianceIsItsDefinition(t *testing.T) {
 	p := sparsePoint(150, 700, "0.1", rule.Covariance)
 	p.Diagonal = Keep
 	network := build(t, &p)
+	patterns := network.Patterns(p.M)
 	for i, row := range network.Weights() {
 		for j, got := range row {
 			var want float64
 			for mu := range p.M {
-				x := network.Patterns.Row(mu)
+				x := patterns.Row(mu)
 				want += (float64(x.Bit(i)) - 0.1) * (float64(x.Bit(j)) - 0.1) / (150 * 0.1 * 0.9)
 			}
 			if math.Abs(got-want) > 1e-6 {

@@ -1,6 +1,7 @@
 package trial
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -13,10 +14,9 @@ import (
 
 // A Network is that of one trial, to look into. It is valid until its runner is used again.
 type Network struct {
-	Patterns *pattern.Set
-	Learned  learn.Result
-	runner   *Runner
-	test     test
+	Learned learn.Result
+	runner  *Runner
+	test    test
 }
 
 // Build draws and stores the network of one trial of a point.
@@ -25,7 +25,17 @@ func (r *Runner) Build(ctx context.Context, p *Point, trial uint64) (*Network, e
 	if err == nil {
 		err = r.store(ctx, streams, trial)
 	}
-	return &Network{r.patterns, r.learned, r, newTest(p)}, err
+	return &Network{r.learned, r, newTest(p)}, err
+}
+
+// Patterns returns a copy of the first patterns, up to that many. Its Negative may cover more.
+func (n *Network) Patterns(count int) *pattern.Set {
+	set := pattern.NewSet(n.test.N, min(count, n.test.M))
+	for p := range set.M {
+		n.runner.patterns.Read(set.Row(p), p)
+	}
+	set.Negative = slices.Clone(n.runner.patterns.Negative())
+	return set
 }
 
 // Fields returns the field of each neuron in a state, on the scale of θ, with the point's diagonal.
@@ -58,10 +68,20 @@ func (n *Network) Recall(ctx context.Context, states *pattern.Set) error {
 	if states.N != n.test.N {
 		return errors.New("trial: the states and the network differ in n")
 	}
-	n.runner.batch.Watch = nil
-	return n.runner.send(ctx, &n.test.dynamics, states.M,
-		func(i int, state pattern.Bits) { copy(state, states.Row(i)) },
-		func(i int, probe *recall.Probe) { copy(states.Row(i), probe.State) })
+	r, d := n.runner, &n.test.dynamics
+	r.batch.Watch = nil
+	for first, probes := range r.batches(states.M) {
+		for i := range probes {
+			copy(probes[i].State, states.Row(first+i))
+		}
+		if err := cmp.Or(r.batch.Begin(ctx, d, len(probes)), r.batch.Run(ctx, d, r.stream, first)); err != nil {
+			return err
+		}
+		for i := range probes {
+			copy(states.Row(first+i), probes[i].State)
+		}
+	}
+	return nil
 }
 
 // A Step is a state on a probe's path.
@@ -79,20 +99,21 @@ func (n *Network) Replay(ctx context.Context, probe int) ([]Step, Tally, error) 
 	if probe < 0 || probe >= t.Probes {
 		return nil, Tally{}, errors.New("trial: the point has no such probe")
 	}
-	moving := &r.batch.Probes()[0]
-	r.corrupt(t, probe, moving.State)
-	states := []pattern.Bits{slices.Clone(moving.State)}
+	moving, target := r.batch.Probes()[:1], r.goals[0]
+	r.corrupt(t, probe, target, moving[0].State)
+	states := []pattern.Bits{slices.Clone(moving[0].State)}
 	r.batch.Watch = func(_ int, p *recall.Probe) { states = append(states, slices.Clone(p.State)) }
-	err := r.batch.Run(ctx, &t.dynamics, r.stream, probe, 1)
 	t.last = Tally{Trials: 1, Probes: 1}
-	r.score(t, probe, moving)
+	if err := r.send(ctx, t, probe, moving); err != nil {
+		return nil, Tally{}, err
+	}
 
 	steps := make([]Step, len(states))
 	for i, state := range states {
-		e := compare(state, r.target(probe))
+		e := compare(state, target)
 		steps[i] = Step{state.Distance(states[max(i-1, 0)]), e.wrong, t.MeanOverlap(uint64(e.wrong), uint64(e.misses), 1), n.energy(state)}
 	}
-	return steps, t.last, err
+	return steps, t.last, nil
 }
 
 // energy is Σ sᵢ(θ - hᵢ/2) / n.

@@ -1,6 +1,8 @@
 package trial
 
 import (
+	"math"
+
 	"github.com/hopsweep/hopsweep/core/crew"
 	"github.com/hopsweep/hopsweep/core/pattern"
 	"github.com/hopsweep/hopsweep/core/recall"
@@ -21,35 +23,53 @@ const maxBatch = 128
 
 // A Plan is the room that some points need. Equal plans can use the same [Runner].
 type Plan struct {
-	patterns pattern.Spec
-	rule     string
-	network  rule.Plan
-	winners  bool
+	rule    string
+	winners bool
+	asked   rule.Plan // by the points
+	network rule.Plan // the form of that which is used
 }
 
-// PlanFor returns the plan for points that have the same networks.
+// PlanFor returns the fastest plan for points that have the same networks.
 func PlanFor(points ...*Point) Plan {
 	first := points[0]
-	network, winners := rule.Plan{N: first.N, M: first.M, Active: first.Active(), Options: first.options()}, false
+	plan := Plan{rule: first.Rule, asked: rule.Plan{Spec: first.patternSpec(), Options: first.options()}}
+	asked := &plan.asked
 	for _, p := range points {
 		batches := (p.Probes + maxBatch - 1) / maxBatch
-		network.Batch = max(network.Batch, (p.Probes+batches-1)/batches)
-		network.Probes += p.Probes
-		network.Sync = network.Sync || p.Update == recall.Sync
-		network.Async = network.Async || p.Update == recall.Async
-		network.Shuffled = network.Shuffled || p.Update == recall.Shuffled
-		winners = winners || p.Winners
+		asked.Batch = max(asked.Batch, (p.Probes+batches-1)/batches)
+		asked.Probes += p.Probes
+		asked.Sync = asked.Sync || p.Update == recall.Sync
+		asked.Async = asked.Async || p.Update == recall.Async
+		asked.Shuffled = asked.Shuffled || p.Update == recall.Shuffled
+		plan.winners = plan.winners || p.Winners
 	}
-	return Plan{first.patternSpec(), first.Rule, network, winners}
+	for plan.network = range rule.Named(plan.rule).Forms(plan.asked) {
+		break
+	}
+	return plan
+}
+
+// Within returns the fastest plan for the same points that fits in some memory, with a crew of that many
+// threads. If none does, it returns the smallest. All of them give the same counts.
+func (p Plan) Within(memory int64, threads int) Plan {
+	smallest, least := p, int64(math.MaxInt64)
+	for p.network = range rule.Named(p.rule).Forms(p.asked) {
+		if bytes := p.Bytes(threads); bytes <= memory {
+			return p
+		} else if bytes < least {
+			smallest, least = p, bytes
+		}
+	}
+	return smallest
 }
 
 // Bytes returns the most memory that the plan's runner uses, with a crew of that many threads.
 func (p Plan) Bytes(threads int) int64 {
-	n, m := p.network.N, p.network.M
-	store, step := rule.Named(p.rule).Terms(n, m)
-	hands := crew.Hands(threads, int64(min(max(store, step*float64(p.network.Batch)), 1e18)))
-	drawing := 24*int64(m) + int64(n) + p.patterns.Bytes()
-	return drawing + pattern.SetBytes(n, m) + rule.Named(p.rule).Bytes(p.network, hands) + recall.BatchBytes(n, p.network.Batch, hands, p.winners)
+	n, m, batch := p.network.N, p.network.M, p.network.Batch
+	store, step := rule.Named(p.rule).Terms(p.network)
+	hands := crew.Hands(threads, int64(min(max(store, step*float64(batch)), 1e18)))
+	own := 20*int64(m) + int64(n) + int64(batch+1)*(10*int64(pattern.Words(n))+160)
+	return own + rule.Named(p.rule).Bytes(p.network, hands) + recall.BatchBytes(n, batch, hands, p.winners)
 }
 
 // TermsPerSecond is about what one thread does.
@@ -57,17 +77,20 @@ const TermsPerSecond = 3e11
 
 // SetupTerms guesses the work of drawing and storing one of a point's networks.
 func SetupTerms(p *Point) float64 {
-	store, _ := rule.Named(p.Rule).Terms(p.N, p.M)
+	store, _ := rule.Named(p.Rule).Terms(PlanFor(p).network)
 	return store
 }
 
 // Terms guesses the work of one trial of a point, before any has been timed.
-func Terms(p *Point) float64 {
+func Terms(p *Point) float64 { return PlanFor(p).Terms(p) }
+
+// Terms is the same guess for one of the plan's points, in the plan's form.
+func (p Plan) Terms(point *Point) float64 {
 	const usualSteps, perProbe, perHotNeuron = 10, 100_000, 1000
-	store, step := rule.Named(p.Rule).Terms(p.N, p.M)
-	steps := min(p.MaxSteps, usualSteps)
-	if p.Hot() {
-		steps, step = p.MaxSteps, step+perHotNeuron*float64(p.N)
+	store, step := rule.Named(p.rule).Terms(p.network)
+	steps := min(point.MaxSteps, usualSteps)
+	if point.Hot() {
+		steps, step = point.MaxSteps, step+perHotNeuron*float64(point.N)
 	}
-	return store + float64(p.Probes)*(perProbe+float64(1+steps)*step)
+	return store + float64(point.Probes)*(perProbe+float64(1+steps)*step)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/hopsweep/hopsweep/core/pattern"
 	"github.com/hopsweep/hopsweep/core/random"
 	"github.com/hopsweep/hopsweep/core/recall"
+	"github.com/hopsweep/hopsweep/core/rule"
 )
 
 // A test is a point with its decimals resolved.
@@ -35,13 +36,13 @@ func compare(state, target pattern.Bits) (e errorCount) {
 	return e
 }
 
-func (r *Runner) target(probe int) pattern.Bits {
-	return r.patterns.Row(int(r.targets[probe%len(r.targets)]))
-}
+// own returns the number of a probe's pattern.
+func (r *Runner) own(probe int) int { return int(r.targets[probe%len(r.targets)]) }
 
-// corrupt sets state to a probe: its pattern, with noise.
-func (r *Runner) corrupt(t *test, probe int, state pattern.Bits) {
-	source, target := r.stream.Source(random.Noise, probe), r.target(probe)
+// corrupt sets target to a probe's pattern, and state to that with noise.
+func (r *Runner) corrupt(t *test, probe int, target, state pattern.Bits) {
+	source := r.stream.Source(random.Noise, probe)
+	r.patterns.Read(target, r.own(probe))
 	switch t.NoiseModel {
 	case Exact:
 		source.Subset(state, t.N, t.Flips)
@@ -65,25 +66,48 @@ func (r *Runner) probe(ctx context.Context, t *test) error {
 	if r.batch.Watch = nil; t.Hot() {
 		r.batch.Watch = func(i int, probe *recall.Probe) {
 			if probe.Steps > t.MaxSteps-t.AverageSteps {
-				e := compare(probe.State, r.target(r.firstProbe+i))
+				e := compare(probe.State, r.goals[i])
 				tally.LateErrors, tally.LateMisses = tally.LateErrors+uint64(e.wrong), tally.LateMisses+uint64(e.misses)
 			}
 		}
 	}
-	err := r.send(ctx, &t.dynamics, t.Probes,
-		func(i int, state pattern.Bits) {
-			if r.corrupt(t, i, state); r.nearOther(state, i, state.Distance(r.target(i)), nil) {
-				tally.Ambiguous++
-			}
-		},
-		func(i int, probe *recall.Probe) { r.score(t, i, probe) })
+	for first, probes := range r.batches(t.Probes) {
+		for i := range probes {
+			r.corrupt(t, first+i, r.goals[i], probes[i].State)
+		}
+		if err := r.send(ctx, t, first, probes); err != nil {
+			return err
+		}
+	}
 	tally.Failures, tally.BitErrors = oneTrial(tally.Failures.Sum, tally.Probes), oneTrial(tally.BitErrors.Sum, tally.Probes*uint64(t.N))
 	tally.addLearning(&r.learned)
-	return err
+	return nil
 }
 
-func (r *Runner) score(t *test, i int, probe *recall.Probe) {
-	tally, e := &t.last, compare(probe.State, r.target(i))
+// send recalls a batch of probes that have been corrupted, and adds what became of them to t.last.
+func (r *Runner) send(ctx context.Context, t *test, first int, probes []recall.Probe) error {
+	if err := r.batch.Begin(ctx, &t.dynamics, len(probes)); err != nil {
+		return err
+	}
+	for i := range probes {
+		r.others.seek(search{state: probes[i].State, own: r.own(first + i), distance: probes[i].State.Distance(r.goals[i])})
+	}
+	loaded, _ := r.network.(rule.Overlapper)
+	t.last.Ambiguous += r.others.count(ctx, loaded)
+
+	if err := r.batch.Run(ctx, &t.dynamics, r.stream, first); err != nil {
+		return err
+	}
+	for i := range probes {
+		r.score(t, first+i, &probes[i], r.goals[i])
+	}
+	t.last.OnOther += r.others.count(ctx, nil)
+	return ctx.Err()
+}
+
+// score counts a probe's end, but for whether it is on another pattern, which it leaves to be sought.
+func (r *Runner) score(t *test, i int, probe *recall.Probe, target pattern.Bits) {
+	tally, e := &t.last, compare(probe.State, target)
 	tally.BitErrors.Sum += uint64(e.wrong)
 	tally.Misses += uint64(e.misses)
 	tally.Steps += uint64(probe.Steps)
@@ -94,8 +118,8 @@ func (r *Runner) score(t *test, i int, probe *recall.Probe) {
 		tally.OnPattern++
 	case t.gauge.recalls(errorCount{t.N - e.wrong, t.gauge.active - e.misses}):
 		tally.OnNegative++
-	case r.nearOther(probe.State, i, t.gauge.farthest, &t.gauge):
-		tally.OnOther++
+	default:
+		r.others.seek(search{state: probe.State, own: r.own(i), distance: t.gauge.farthest, gauge: &t.gauge})
 	}
 	if !recalled || probe.End == recall.Cycled && t.Cycles == Fail {
 		if tally.Failures.Sum < uint64(len(tally.FirstFailed)) {
@@ -110,47 +134,6 @@ func (r *Runner) score(t *test, i int, probe *recall.Probe) {
 		tally.Unsettled++
 	case recall.Fixed:
 	}
-}
-
-// nearOther reports whether a state is within some distance of a stored pattern other than
-// a probe's own, and if there is a gauge, counts as a recall of it.
-func (r *Runner) nearOther(state pattern.Bits, probe, distance int, g *gauge) bool {
-	own := int(r.targets[probe%len(r.targets)])
-	near := func(p int) bool {
-		return p != own && state.Distance(r.patterns.Row(p)) <= distance && (g == nil || g.recalls(compare(state, r.patterns.Row(p))))
-	}
-	if distance == 0 {
-		sought := fingerprint(state)
-		for p, stored := range r.fingerprints() {
-			if stored == sought && near(p) {
-				return true
-			}
-		}
-		return false
-	}
-	r.kernel.Overlaps(r.overlaps, r.patterns.Rows(), state, r.patterns.N)
-	least := int32(r.patterns.N - 2*distance)
-	for p, overlap := range r.overlaps[:r.patterns.M] {
-		if overlap >= least && near(p) {
-			return true
-		}
-	}
-	return false
-}
-
-// fingerprint is equal for equal states. It reads only the first neurons, which any state has room for.
-func fingerprint(state pattern.Bits) (sum uint64) {
-	for _, word := range state[:8] {
-		sum = bits.RotateLeft64(sum, 9) + word
-	}
-	return sum
-}
-
-func (r *Runner) fingerprints() []uint64 {
-	for p := len(r.prints); p < r.patterns.M; p++ {
-		r.prints = append(r.prints, fingerprint(r.patterns.Row(p)))
-	}
-	return r.prints
 }
 
 func (t *Tally) addLearning(result *learn.Result) {

@@ -3,6 +3,7 @@ package trial
 import (
 	"context"
 	"errors"
+	"iter"
 
 	"github.com/hopsweep/hopsweep/core/crew"
 	"github.com/hopsweep/hopsweep/core/kernel"
@@ -38,32 +39,32 @@ type Runner struct {
 	Each func(p *Point, trial uint64, tally *Tally)
 
 	plan     Plan
-	kernel   *kernel.Kernel
-	threads  *crew.Crew
-	draw     pattern.Drawer
-	patterns *pattern.Set
 	network  rule.Network
+	patterns pattern.Bank
 	batch    *recall.Batch
-	overlaps []int32
 
 	// These are of the trial that is stored.
-	trial      uint64
-	stream     random.Stream
-	learned    learn.Result
-	targets    []uint32 // the order in which probes go round the patterns
-	prints     []uint64 // of the patterns, once they are needed
-	firstProbe int      // of the batch
+	trial   uint64
+	stream  random.Stream
+	learned learn.Result
+	targets []uint32 // the order in which probes go round the patterns
+	others  others
+
+	goals []pattern.Bits // the patterns of the batch's probes
 }
 
 // NewRunner returns a runner for the plan of points that pass Check. It borrows idle threads of the crew, which may be nil.
 func NewRunner(plan Plan, k *kernel.Kernel, threads *crew.Crew) *Runner {
-	n, m := plan.network.N, plan.network.M
 	network := rule.Named(plan.rule).New(plan.network, k, threads)
-	return &Runner{
-		plan: plan, kernel: k, threads: threads, draw: plan.patterns.Drawer(), patterns: pattern.NewSet(n, m),
-		network: network, batch: recall.NewBatch(network, n, plan.network.Batch, k, threads),
-		overlaps: make([]int32, kernel.Pad(m, 4)), targets: make([]uint32, m), prints: make([]uint64, 0, m),
+	r := &Runner{
+		plan: plan, network: network, patterns: network.Patterns(),
+		batch:   recall.NewBatch(network, plan.network.N, plan.network.Batch, k, threads),
+		targets: make([]uint32, plan.network.M), others: newOthers(plan.network, network.Patterns()),
 	}
+	for range plan.network.Batch {
+		r.goals = append(r.goals, pattern.NewBits(plan.network.N))
+	}
+	return r
 }
 
 // Run returns a tally for each point of a range.
@@ -103,41 +104,30 @@ func (r *Runner) RunWhile(ctx context.Context, trials Range, more func() bool) (
 // streams returns the stream of trial 0 of some points, if they are the runner's.
 func (r *Runner) streams(points []*Point) (random.Stream, error) {
 	for _, p := range points {
-		if p.patternSpec() != r.plan.patterns || p.Rule != r.plan.rule || p.options() != r.plan.network.Options || p.Seed != points[0].Seed {
+		if p.patternSpec() != r.plan.asked.Spec || p.Rule != r.plan.rule || p.options() != r.plan.asked.Options || p.Seed != points[0].Seed {
 			return random.Stream{}, errors.New("trial: the points of a range must have the same networks")
 		}
 	}
-	if PlanFor(points...) != r.plan {
+	if plan := PlanFor(points...); plan.asked != r.plan.asked || plan.winners != r.plan.winners {
 		return random.Stream{}, errors.New("trial: the runner was made for another plan")
 	}
 	return random.New(points[0].streamName()), nil
 }
 
 func (r *Runner) store(ctx context.Context, streams random.Stream, trial uint64) (err error) {
-	r.trial, r.stream, r.prints = trial, streams.Trial(trial), r.prints[:0]
-	r.draw(r.patterns, r.stream, r.threads)
+	r.trial, r.stream = trial, streams.Trial(trial)
+	r.others.forget()
 	r.stream.Source(random.Targets, 0).Permute(r.targets, min(r.plan.network.Probes, len(r.targets)))
-	r.learned, err = r.network.Store(ctx, r.patterns, r.stream)
+	r.learned, err = r.network.Store(ctx, r.stream)
 	return err
 }
 
-// send recalls count probes, a batch at a time.
-func (r *Runner) send(ctx context.Context, d *recall.Dynamics, count int,
-	start func(i int, state pattern.Bits), finish func(i int, probe *recall.Probe),
-) error {
-	probes := r.batch.Probes()
-	for first := 0; first < count; first += len(probes) {
-		size := min(len(probes), count-first)
-		for i := range size {
-			start(first+i, probes[i].State)
-		}
-		r.firstProbe = first
-		if err := r.batch.Run(ctx, d, r.stream, first, size); err != nil {
-			return err
-		}
-		for i := range size {
-			finish(first+i, &probes[i])
+// batches gives the first probe of each batch of that many, and the batch's probes.
+func (r *Runner) batches(count int) iter.Seq2[int, []recall.Probe] {
+	return func(yield func(int, []recall.Probe) bool) {
+		probes := r.batch.Probes()
+		for first := 0; first < count && yield(first, probes[:min(len(probes), count-first)]); {
+			first += len(probes)
 		}
 	}
-	return nil
 }

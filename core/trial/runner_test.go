@@ -41,7 +41,9 @@ func randomNetwork(r *rand.Rand) Point {
 	n := 1 + r.IntN(pick(r, 4, 20, 70, 140, 300, 600))
 	p := NewPoint(n, 1+r.IntN(pick(r, 2, n/8+1, n/4+1, min(3*n, 200), 1+3_000_000/(n*n+2000))))
 	p.Seed = r.Uint64()
-	switch r.IntN(9) {
+	switch r.IntN(11) {
+	case 6, 7:
+		p = structuredNetwork(r, 1+r.IntN(8))
 	case 2:
 		p.Family, p.Rule, p.N = "gold", rule.Signed, pick(r, 7, 31, 127, 511)
 		p.M = min(pick(r, 1+r.IntN(p.N), p.N), 200)
@@ -113,9 +115,11 @@ func TestTalliesMatchTheNaiveModel(t *testing.T) {
 			seen.Add(&want[i])
 		}
 		for _, k := range kernel.Available() {
-			got, err := NewRunner(PlanFor(trials.Points...), k, nil).Run(t.Context(), trials)
-			if err != nil || !slices.Equal(got, want) {
-				t.Fatalf("seed %d on %s: %+v and %+v\ngot  %+v, %v\nwant %+v", seed, k.Name(), *trials.Points[0], *trials.Points[1], got, err, want)
+			for _, plan := range somePlans(r, trials.Points...) {
+				got, err := NewRunner(plan, k, nil).Run(t.Context(), trials)
+				if err != nil || !slices.Equal(got, want) {
+					t.Fatalf("seed %d on %s, as %+v: %+v and %+v\ngot  %+v, %v\nwant %+v", seed, k.Name(), plan.network, *trials.Points[0], *trials.Points[1], got, err, want)
+				}
 			}
 		}
 	}
@@ -175,6 +179,25 @@ func TestSumsPastSixteenAndThirtyTwoBits(t *testing.T) {
 			p.Update, p.Diagonal = update, []Diagonal{Keep, Zero, Keep}[i]
 			p.Theta = decimal.NewFromInt(int64([]int{c.times, 0, -c.times / 2}[i]))
 			checkStates(t, newNaive(&p, 0, distinct, int64(c.times)), probes)
+		}
+	}
+}
+
+// A lone pattern gives its firing neurons fields of n·M. At that threshold, they go on firing only if ties hold.
+func TestKeptFieldsPastTheLimit(t *testing.T) {
+	t.Parallel()
+	if testing.Short() {
+		t.Skip("it is large")
+	}
+	lone, p := randomSet(rand.New(rand.NewPCG(1, 8)), 24_000, 1), NewPoint(24_000, 45_000)
+	p.Family, p.Patterns, p.Probes, p.MaxSteps = "file", repeated(lone, p.M), 1, 2
+	p.Diagonal, p.Theta = Keep, decimal.NewFromInt(int64(p.M))
+	for _, p.Update = range []recall.Update{recall.Sync, recall.Async} {
+		holds, drops := p, p
+		holds.Tie = recall.Hold
+		got, err := NewRunner(PlanFor(&holds, &drops), kernel.Best(), nil).Run(t.Context(), Range{[]*Point{&holds, &drops}, 0, 1})
+		if err != nil || got[0].BitErrors.Sum != 0 || got[1].BitErrors.Sum != uint64(lone.Row(0).Count()) {
+			t.Errorf("%s gives %+v, %v", p.Update, got, err)
 		}
 	}
 }
