@@ -18,7 +18,7 @@ import (
 
 // Compute is the child of a worker. It runs the orders that it reads, and writes
 // their results. At the end of its input it hands in the trials that have finished.
-func Compute(in io.Reader, out io.Writer, k *kernel.Kernel, threads int) error {
+func Compute(in io.Reader, out io.Writer, k *kernel.Kernel, threads int, memory int64) error {
 	var writing sync.Mutex
 	writer := bufio.NewWriter(out)
 	finish := func(result schedule.Result) {
@@ -27,7 +27,7 @@ func Compute(in io.Reader, out io.Writer, k *kernel.Kernel, threads int) error {
 		_, _ = protodelim.MarshalTo(writer, wire.EncodeResult(result)) // if the worker is gone, input ends too
 		_ = writer.Flush()
 	}
-	pool := NewPool(k, threads, finish)
+	pool := NewPool(k, threads, memory, finish)
 	pool.Patience = 3 * time.Second
 	defer pool.Drain()
 

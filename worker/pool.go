@@ -27,6 +27,7 @@ type Pool struct {
 
 	kernel   *kernel.Kernel
 	threads  *crew.Crew
+	memory   int64
 	finish   func(schedule.Result)
 	cancels  sync.Map // of each order in hand, by its ID
 	running  sync.WaitGroup
@@ -34,9 +35,10 @@ type Pool struct {
 	garbage  atomic.Int64
 }
 
-// NewPool returns a pool that answers each order with one call of finish.
-func NewPool(k *kernel.Kernel, threads int, finish func(schedule.Result)) *Pool {
-	return &Pool{kernel: k, threads: crew.New(threads), finish: finish}
+// NewPool returns a pool that answers each order with one call of finish. Its threads and
+// memory must be those that the scheduler knows, so that both come to the same plans.
+func NewPool(k *kernel.Kernel, threads int, memory int64, finish func(schedule.Result)) *Pool {
+	return &Pool{kernel: k, threads: crew.New(threads), memory: memory, finish: finish}
 }
 
 // Handle starts an order, or cancels one. It does not block.
@@ -108,7 +110,7 @@ func (b *bench) run(ctx context.Context, trials trial.Range, more func() bool) (
 		}
 	}()
 	start := time.Now()
-	if plan := trial.PlanFor(trials.Points...); b.runner == nil || plan != b.plan {
+	if plan := trial.PlanFor(trials.Points...).Within(b.pool.memory, b.pool.threads.Size()); b.runner == nil || plan != b.plan {
 		b.clear()
 		b.plan, b.runner = plan, trial.NewRunner(plan, b.pool.kernel, b.pool.threads)
 		b.runner.Each = b.pool.Each

@@ -192,7 +192,8 @@ func TestMemoryThatIsLackingOrLiedAbout(t *testing.T) {
 	l.worker("--memory 20MB")
 	l.awaitWorkers(1)
 	waiting := l.client("submit --wait --format csv --name s --n 100,400000 --load 0.1 --probes 1 --max-steps 1 --trials 1")
-	waiting.says(regexp.MustCompile("no worker has the memory for 1 of its points, which need up to 4"))
+	waiting.says(regexp.MustCompile("no worker has the memory for 1 of its points, which need up to 5"))
+	l.sameAsLocal("redrawn", pointToRedraw+"--trials 2")
 
 	liar := l.workerUnder([]string{"prlimit", "--data=2000000000"}, "--memory 100GB")
 	waiting.refusal("1 of its points failed")

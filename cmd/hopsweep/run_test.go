@@ -33,6 +33,16 @@ func TestCountsMatchTheLibraryOnAnyThreadsAndKernel(t *testing.T) {
 	}
 }
 
+// The patterns of this point take 10 MB, and as much again as columns.
+const pointToRedraw = "--n 20000 --m 4000 --noise 0.1 --probes 3 --max-steps 2 "
+
+func TestPatternsThatDoNotFitAreDrawnAgain(t *testing.T) {
+	t.Parallel()
+	for _, command := range []string{"run --format csv --trials 2 --update sync,async,shuffled ", "replay --probe 2 "} {
+		sameText(t, start(t, command+pointToRedraw+"--threads 2 --memory 14MB").output(), start(t, command+pointToRedraw).output())
+	}
+}
+
 func TestAPointStopsAtItsFirstSatisfiedCheckpoint(t *testing.T) {
 	t.Parallel()
 	for _, row := range parseCSV(t, start(t, "run --n 100 --m 6:12:2 --flips 10 --trials 1e5 --min-failures 50 --threads 4 --format csv").output()) {
@@ -124,7 +134,7 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		"run --n 9 --m 1 --memory 4":                        "with its unit",
 		"run --n 9 --m 1 --format xml":                      "use table, csv, json",
 		"run --n 9 --m 1 --out /no/such/x.csv":              "/no/such",
-		"run --n 1e6 --load 0.1 --memory 4GB":               "lower m to",
+		"run --n 1e6 --load 0.1 --memory 99MB":              "lower m to",
 		"run --family gold --n 1000 --m 1":                  "the nearest is 1023",
 		"run " + tempFile(t, "a", "n: 9\nnoize: 0"):         `line 2: a spec has no key "noize": did you mean noise?`,
 		"run " + tempFile(t, "b", "n: 9\nN: 8"):             "given twice",

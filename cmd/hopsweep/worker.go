@@ -84,7 +84,7 @@ func newCompute() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return worker.Compute(cmd.InOrStdin(), cmd.OutOrStdout(), machine.Kernel, machine.Threads)
+		return worker.Compute(cmd.InOrStdin(), cmd.OutOrStdout(), machine.Kernel, machine.Threads, machine.Memory)
 	}
 	return cmd
 }

@@ -27,7 +27,7 @@ func (m Machine) Estimate(ctx context.Context, sw schedule.Sweep) Estimate {
 		}
 		p := &sw.Points[i].Point
 		e.LargestBytes = max(e.LargestBytes, m.Bytes(p))
-		e.Seconds += pace * trial.Terms(p) * float64(sw.Stop.Trials) / float64(m.Threads)
+		e.Seconds += pace * m.plan(p).Terms(p) * float64(sw.Stop.Trials) / float64(m.Threads)
 	}
 	return e
 }

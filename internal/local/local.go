@@ -29,8 +29,10 @@ type Machine struct {
 	Log     *TrialLog // if set, it gets every trial
 }
 
-// Bytes returns the memory of a trial of the point.
-func (m Machine) Bytes(p *trial.Point) int64 { return trial.PlanFor(p).Bytes(m.Threads) }
+func (m Machine) plan(p *trial.Point) trial.Plan { return trial.PlanFor(p).Within(m.Memory, m.Threads) }
+
+// Bytes returns the memory of a trial of the point or, if it does not fit, the least that would do.
+func (m Machine) Bytes(p *trial.Point) int64 { return m.plan(p).Bytes(m.Threads) }
 
 // Check refuses the first point whose trials do not fit in memory.
 func (m Machine) Check(points ...sweep.Point) error {
@@ -56,14 +58,14 @@ func (m Machine) Build(ctx context.Context, p *sweep.Point, index uint64) (*tria
 	if err := cmp.Or(m.Check(*p), threads.Acquire(ctx)); err != nil {
 		return nil, err
 	}
-	return trial.NewRunner(trial.PlanFor(&p.Point), m.Kernel, threads).Build(ctx, &p.Point, index)
+	return trial.NewRunner(m.plan(&p.Point), m.Kernel, threads).Build(ctx, &p.Point, index)
 }
 
 // Run works on one of the driver's sweeps until it is finished, ctx ends, or all that it wants is too large.
 func (m Machine) Run(ctx context.Context, driver *schedule.Driver, name, host string) error {
 	var seat schedule.Seat
 	seated := make(chan struct{})
-	pool := worker.NewPool(m.Kernel, m.Threads, func(result schedule.Result) {
+	pool := worker.NewPool(m.Kernel, m.Threads, m.Memory, func(result schedule.Result) {
 		<-seated
 		seat.Finish(result)
 	})

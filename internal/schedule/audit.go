@@ -119,7 +119,7 @@ func (s *Scheduler) cutAudits(w *worker, mayBeLong bool, chosen func(*audit) boo
 		if a.running || !a.openTo(w) || !chosen(a) || s.long(a.seconds) && !mayBeLong {
 			continue
 		}
-		if bytes := a.ledger.tasks[0].bytesWith(w.Threads); bytes <= w.Memory-w.bytes {
+		if bytes := a.ledger.tasks[0].bytesOn(w); bytes <= w.Memory-w.bytes {
 			trials := trial.Range{Points: []*trial.Point{a.point()}, First: a.opinions[0].First, Count: a.opinions[0].Tally.Trials}
 			a.running = true
 			if sh.add(part{Range: trials, audit: a}, w.Host, bytes, a.seconds); sh.full(s.config.ShardTime.Seconds()) {

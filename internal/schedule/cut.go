@@ -24,13 +24,16 @@ func (s *Scheduler) cut(j *job, w *worker, mayBeLong bool) (sh shard, wait bool)
 			p, bytes := follow(need, w)
 			each := p.seconds()
 			budget = cmp.Or(budget, s.budget(need.task, each, w))
-			switch {
-			case !mayBeLong && (s.long(each) || b.pace == 0 && j.inFlight > 0 && (!j.timed || len(j.late) > 0)) || len(sh.parts) > 0 && (p.alone || sh.seconds+each > budget):
+			if !mayBeLong && (s.long(each) || b.pace == 0 && j.inFlight > 0 && (!j.timed || len(j.late) > 0)) || len(sh.parts) > 0 && (p.alone || sh.seconds+each > budget) {
 				return sh, false
-			case bytes > w.Memory-w.bytes:
+			}
+			planned := len(p.tasks)
+			if p.place(need, uint64(max(1, min((budget-sh.seconds)/each, 1e15))), w.Host); len(p.tasks) < planned {
+				bytes = p.fit(w) // fewer points may take another form, which can be larger
+			}
+			if bytes > w.Memory-w.bytes {
 				return sh, true
 			}
-			p.place(need, uint64(max(1, min((budget-sh.seconds)/each, 1e15))), w.Host)
 			if sh.add(p, w.Host, bytes, each*float64(p.Count)); p.alone || sh.full(budget-each) {
 				j.queue = append(j.queue[1:], b)
 				return sh, false
@@ -74,13 +77,19 @@ func follow(need want, w *worker) (part, int64) {
 			p.Points, p.tasks, p.ledgers = append(p.Points, t.point), append(p.tasks, t), append(p.ledgers, t.main)
 		}
 	}
+	bytes := p.fit(w)
+	return p, bytes
+}
+
+// fit returns the memory of the part. It drops the followers, unless all fit in their fastest form.
+func (p *part) fit(w *worker) int64 {
 	if len(p.tasks) > 1 {
 		if bytes := trial.PlanFor(p.Points...).Bytes(w.Threads); bytes <= w.Memory {
-			return p, bytes
+			return bytes
 		}
 	}
 	p.Points, p.tasks, p.ledgers = p.Points[:1], p.tasks[:1], p.ledgers[:1]
-	return p, leader.bytesWith(w.Threads)
+	return p.tasks[0].bytesOn(w)
 }
 
 // place gives the part up to count trials.

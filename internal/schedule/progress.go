@@ -54,7 +54,7 @@ func (p *Progress) add(t *task, rows int, roomiest *worker) {
 	switch {
 	case t.open:
 		if roomiest != nil && !roomiest.fitsTask(t) {
-			p.Unfit, p.UnfitBytes = p.Unfit+rows, max(p.UnfitBytes, t.bytesWith(roomiest.Threads))
+			p.Unfit, p.UnfitBytes = p.Unfit+rows, max(p.UnfitBytes, t.bytesOn(roomiest))
 		}
 	case !t.done:
 		p.Failed, p.Problem = p.Failed+rows, t.problem()

@@ -114,13 +114,13 @@ func TestAStragglerIsRunAgain(t *testing.T) {
 
 func TestAPointWaitsForMemory(t *testing.T) {
 	w := newWorld(t)
-	w.addMachine("small", 4, time.Millisecond).Memory = 10 << 20
+	w.addMachine("small", 4, time.Millisecond).Memory = 4 << 20
 	w.submit(newSweep("s", "100,50000 1000 0", 30))
 	w.until(func() bool { return w.Progress("s").Done == 1 })
-	if p := w.Progress("s"); p.Unfit != 1 || p.UnfitBytes < 50000*1000/8 || !p.Running {
+	if p := w.Progress("s"); p.Unfit != 1 || p.UnfitBytes <= 4<<20 || !p.Running {
 		t.Fatalf("got %+v", p)
 	}
-	w.addMachine("large", 4, time.Millisecond).Memory = 2 * w.Progress("s").UnfitBytes
+	w.addMachine("large", 4, time.Millisecond).Memory = w.Progress("s").UnfitBytes
 	w.settle()
 	w.checkDone("s")
 }

@@ -192,7 +192,7 @@ func (w *world) checkOrders(m *machine) {
 	for _, r := range m.orders {
 		var most int64
 		for _, trials := range r.Shard {
-			most = max(most, trial.PlanFor(trials.Points...).Bytes(m.Threads))
+			most = max(most, trial.PlanFor(trials.Points...).Within(m.Memory, m.Threads).Bytes(m.Threads))
 			if trials.Count == 0 || trials.First+trials.Count > sweep.Checkpoint(trials.First) {
 				w.t.Fatalf("the range %v crosses a checkpoint", trials)
 			}

@@ -27,7 +27,7 @@ func (s *Scheduler) findStragglers() {
 // overtake frees the trials of a late shard that another worker holds, and cuts a shard of
 // them. The late one goes on, and whichever result comes first counts.
 func (s *Scheduler) overtake(j *job, w *worker, mayBeLong bool) (again shard) {
-	unfit := func(p part) bool { return p.alone || p.tasks[0].bytesWith(w.Threads) > w.Memory-w.bytes }
+	unfit := func(p part) bool { return p.alone || p.tasks[0].bytesOn(w) > w.Memory-w.bytes }
 	for _, sh := range j.late {
 		if sh.released || sh.holder == w || !mayBeLong && (s.long(sh.seconds) || !j.timed) || slices.ContainsFunc(sh.parts, unfit) {
 			continue

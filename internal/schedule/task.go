@@ -21,8 +21,8 @@ type task struct {
 	done       bool
 	open       bool // neither done nor failed
 
-	bytes      int64 // of a trial, as last worked out,
-	forThreads int   // and for what crew
+	bytes    int64    // of a trial, as last worked out,
+	bytesFor capacity // and for what worker
 }
 
 func (t *task) ledgers() []*ledger {
@@ -117,9 +117,10 @@ func (t *task) wantsIn(l *ledger, first uint64) (want, bool) {
 // seconds returns how long a trial is expected to take on one thread.
 func (t *task) seconds() float64 { return t.terms * cmp.Or(t.bundle.pace, t.job.pace) }
 
-func (t *task) bytesWith(threads int) int64 {
-	if t.forThreads != threads {
-		t.bytes, t.forThreads = trial.PlanFor(t.point).Bytes(threads), threads
+// bytesOn returns the memory of a trial on a worker or, if it does not fit, the least that would do.
+func (t *task) bytesOn(w *worker) int64 {
+	if c := (capacity{w.Threads, w.Memory}); t.bytesFor != c {
+		t.bytes, t.bytesFor = trial.PlanFor(t.point).Within(w.Memory, w.Threads).Bytes(w.Threads), c
 	}
 	return t.bytes
 }

@@ -43,7 +43,7 @@ func (w *worker) fade(seconds float64) {
 	w.recentTrials, w.recentSeconds = kept*w.recentTrials, kept*(w.recentSeconds+seconds)
 }
 
-func (w *worker) fitsTask(t *task) bool { return t.bytesWith(w.Threads) <= w.Memory }
+func (w *worker) fitsTask(t *task) bool { return t.bytesOn(w) <= w.Memory }
 
 // A capacity is all that decides what fits a worker.
 type capacity struct {
