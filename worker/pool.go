@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"runtime"
+	"runtime/metrics"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -131,8 +132,16 @@ func (b *bench) clear() {
 		return
 	}
 	b.runner = nil
-	if b.pool.garbage.Add(b.plan.Bytes(b.pool.threads.Size())) > maxGarbage {
+	if b.pool.garbage.Add(b.plan.Bytes(b.pool.threads.Size())) > maxGarbage && b.pool.garbage.Load() > scannedBytes() {
 		b.pool.garbage.Store(0)
 		runtime.GC()
 	}
+}
+
+// scannedBytes is the memory with pointers, which a collection must read: a sweep's points, but not its
+// networks. Collecting for less garbage than that would take time as the square of the points.
+func scannedBytes() int64 {
+	sample := []metrics.Sample{{Name: "/gc/scan/heap:bytes"}}
+	metrics.Read(sample)
+	return int64(sample[0].Value.Uint64())
 }
