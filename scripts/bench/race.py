@@ -9,18 +9,17 @@ import argparse
 import csv
 import importlib.util
 import json
-import os
 import platform
-import resource
 import shutil
 import statistics
-import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
+
+from timing import children_cpu_s, new_parser, output, print_row
 
 
 class Workload(NamedTuple):
@@ -66,14 +65,6 @@ def workload(word: str) -> tuple[str, Workload]:
     return word, work
 
 
-def output(*command: object, env: dict[str, str] | None = None) -> str:
-    words = [str(word) for word in command]
-    done = subprocess.run(words, env=os.environ | (env or {}), check=False, text=True, stdout=subprocess.PIPE)
-    if done.returncode:
-        sys.exit(f"{' '.join(words)} failed with status {done.returncode}")
-    return done.stdout
-
-
 def compile_plain(directory: Path, avx2: bool) -> Path:
     flags = ["-mcpu=native"]
     if platform.machine() == "x86_64":
@@ -99,11 +90,6 @@ def blas_environment(avx2: bool) -> dict[str, str]:
 def time_yardstick(*command: object, env: dict[str, str] | None = None) -> Timing:
     result = json.loads(output(*command, env=env))
     return Timing(result["cpu_s"], result["ber"])
-
-
-def children_cpu_s() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
 
 
 def time_hopsweep(binary: str, kernel: str, update: str, work: Workload) -> Timing:
@@ -132,10 +118,6 @@ def median(run: Callable[[], Timing], repeat: int) -> Timing:
     return sorted(run() for _ in range(repeat))[repeat // 2]
 
 
-def print_row(*cells: str) -> None:
-    print("|", " | ".join(cells), "|", flush=True)
-
-
 def race(binary: str, kernel: str, plain: Path, avx2: bool, repeat: int, workloads: list[tuple[str, Workload]]) -> None:
     print_row("workload", "update", "best yardstick", "its CPU s", "hopsweep CPU s", "speed-up", "BER: its, hopsweep's")
     print_row("---", "---", "---", "---:", "---:", "---:", "---")
@@ -154,18 +136,11 @@ def race(binary: str, kernel: str, plain: Path, avx2: bool, repeat: int, workloa
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("hopsweep", metavar="HOPSWEEP", help="the built binary")
+    parser = new_parser(__doc__)
     parser.add_argument("--avx2", action="store_true", help="hold every side to AVX2")
     parser.add_argument("--kernel", metavar="NAME", help="hopsweep's kernel (default avx2 with --avx2, else auto)")
-    parser.add_argument("--repeat", metavar="K", type=int, default=3, help="runs of each side (default 3)")
     parser.add_argument("workloads", metavar="WORKLOAD", nargs="*", type=workload, help=", ".join(WORKLOADS))
     args = parser.parse_intermixed_args()
-    binary = shutil.which(Path(args.hopsweep).resolve()) or shutil.which(args.hopsweep)
-    if binary is None:
-        parser.error(f"{args.hopsweep} is not a program: build it with go build ./cmd/hopsweep")
-    if args.repeat < 1:
-        parser.error("--repeat must be at least 1")
     if importlib.util.find_spec("numpy") is None:
         parser.error(f"{sys.executable} has no NumPy: run this script with a Python that has")
     if shutil.which("gcc") is None:
@@ -173,7 +148,7 @@ def main() -> None:
     kernel = args.kernel or ("avx2" if args.avx2 else "auto")
     with tempfile.TemporaryDirectory() as directory:
         plain = compile_plain(Path(directory), args.avx2)
-        race(str(binary), kernel, plain, args.avx2, args.repeat, args.workloads or list(WORKLOADS.items()))
+        race(args.hopsweep, kernel, plain, args.avx2, args.repeat, args.workloads or list(WORKLOADS.items()))
 
 
 if __name__ == "__main__":

@@ -13,7 +13,6 @@ the flips that they correct.
 import argparse
 import csv
 import json
-import shutil
 import sys
 import time
 from collections.abc import Callable
@@ -23,7 +22,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from race import blas_environment, children_cpu_s, output, print_row
+from race import blas_environment
+from timing import children_cpu_s, new_parser, output, print_row
 
 Matrix = NDArray[np.float32]
 
@@ -254,17 +254,10 @@ JOBS += " robust,0.14,48 robust,0.5,12 covariance,0.25,80 willshaw,0.15,80"
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("hopsweep", metavar="HOPSWEEP", help="the built binary")
-    parser.add_argument("--repeat", metavar="K", type=int, default=3, help="runs of each side (default 3)")
+    parser = new_parser(__doc__)
     parser.add_argument("jobs", metavar="RULE,LOAD,TRIALS", nargs="*", type=job, help=f"default: {JOBS}")
     args = parser.parse_intermixed_args()
-    binary = shutil.which(Path(args.hopsweep).resolve()) or shutil.which(args.hopsweep)
-    if binary is None:
-        parser.error(f"{args.hopsweep} is not a program: build it with go build ./cmd/hopsweep")
-    if args.repeat < 1:
-        parser.error("--repeat must be at least 1")
-    race(str(binary), args.repeat, args.jobs or [job(word) for word in JOBS.split()])
+    race(args.hopsweep, args.repeat, args.jobs or [job(word) for word in JOBS.split()])
 
 
 if __name__ == "__main__":
