@@ -18,6 +18,9 @@ func addColumnsAVX2(d []int32, columns []uint64, flips []Flip)
 func digitsAVX2(tables []Table, d []int32, chunks uint32, round int32, shift int32) (made uint32, more uint32, full uint32, norm int32)
 
 //go:noescape
+func heatAVX2(out []int32, fields []int32, state []uint64, neurons []uint32, thermal uint64, quantiles *float32, bars *float64)
+
+//go:noescape
 func lookupAVX2(fields []int32, tiles *byte, tileBytes int, tables *Table, chunks uint32, norm int32, shift int32)
 
 //go:noescape

@@ -1047,6 +1047,233 @@ DATA constant14<>+16(SB)/8, $0x0d0d0d0d0c0c0c0c
 DATA constant14<>+24(SB)/8, $0x0f0f0f0f0e0e0e0e
 GLOBL constant14<>(SB), RODATA|NOPTR, $32
 
+// func heatAVX2(out []int32, fields []int32, state []uint64, neurons []uint32, thermal uint64, quantiles *float32, bars *float64)
+// Requires: AVX, AVX2
+TEXT ·heatAVX2(SB), $0-120
+	MOVQ         out_base+0(FP), AX
+	MOVQ         neurons_base+72(FP), CX
+	MOVQ         thermal+96(FP), DX
+	VMOVQ        DX, X0
+	VPBROADCASTQ X0, Y0
+	VMOVDQU      constant15<>+0(SB), Y1
+	VMOVDQU      constant16<>+0(SB), Y2
+	VMOVDQU      constant17<>+0(SB), Y3
+	MOVQ         out_len+8(FP), DX
+
+place:
+	VMOVDQU      (CX), Y4
+	VPMULUDQ     constant18<>+0(SB), Y4, Y5
+	VPSLLQ       $0x20, Y5, Y5
+	VPMULUDQ     constant19<>+0(SB), Y4, Y6
+	VPADDQ       Y0, Y6, Y6
+	VPADDQ       Y5, Y6, Y5
+	VPSRLQ       $0x1e, Y5, Y6
+	VPXOR        Y5, Y6, Y5
+	VPMULLD      constant20<>+0(SB), Y5, Y6
+	VPMULUDQ     constant21<>+0(SB), Y5, Y5
+	VPSRLQ       $0x20, Y6, Y7
+	VPADDD       Y6, Y7, Y6
+	VPSLLQ       $0x20, Y6, Y6
+	VPADDQ       Y5, Y6, Y5
+	VPSRLQ       $0x1b, Y5, Y6
+	VPXOR        Y5, Y6, Y5
+	VPMULLD      constant22<>+0(SB), Y5, Y6
+	VPMULUDQ     constant23<>+0(SB), Y5, Y5
+	VPSRLQ       $0x20, Y6, Y7
+	VPADDD       Y6, Y7, Y6
+	VPSLLQ       $0x20, Y6, Y6
+	VPADDQ       Y5, Y6, Y5
+	VPSRLQ       $0x1f, Y5, Y6
+	VPXOR        Y5, Y6, Y5
+	VPSRLQ       $0x20, Y4, Y4
+	VPMULUDQ     constant18<>+0(SB), Y4, Y6
+	VPSLLQ       $0x20, Y6, Y6
+	VPMULUDQ     constant19<>+0(SB), Y4, Y4
+	VPADDQ       Y0, Y4, Y4
+	VPADDQ       Y6, Y4, Y4
+	VPSRLQ       $0x1e, Y4, Y6
+	VPXOR        Y4, Y6, Y4
+	VPMULLD      constant20<>+0(SB), Y4, Y6
+	VPMULUDQ     constant21<>+0(SB), Y4, Y4
+	VPSRLQ       $0x20, Y6, Y7
+	VPADDD       Y6, Y7, Y6
+	VPSLLQ       $0x20, Y6, Y6
+	VPADDQ       Y4, Y6, Y4
+	VPSRLQ       $0x1b, Y4, Y6
+	VPXOR        Y4, Y6, Y4
+	VPMULLD      constant22<>+0(SB), Y4, Y6
+	VPMULUDQ     constant23<>+0(SB), Y4, Y4
+	VPSRLQ       $0x20, Y6, Y7
+	VPADDD       Y6, Y7, Y6
+	VPSLLQ       $0x20, Y6, Y6
+	VPADDQ       Y4, Y6, Y4
+	VPSRLQ       $0x1f, Y4, Y6
+	VPXOR        Y4, Y6, Y4
+	VPSLLQ       $0x20, Y4, Y6
+	VPBLENDD     $0xaa, Y6, Y5, Y6
+	VPSRLQ       $0x20, Y5, Y5
+	VPBLENDD     $0xaa, Y4, Y5, Y4
+	VPSRLD       $0x01, Y4, Y4
+	VPSRLD       $0x01, Y4, Y5
+	VPANDN       Y4, Y5, Y4
+	VCVTDQ2PS    Y4, Y4
+	VPSRLD       $0x17, Y4, Y4
+	VPSUBD       Y4, Y3, Y4
+	VPMINSD      Y2, Y4, Y4
+	VPSLLD       $0x0a, Y4, Y4
+	VPAND        Y1, Y6, Y5
+	VPOR         Y4, Y5, Y4
+	VMOVDQU      Y4, (AX)
+	ADDQ         $0x20, AX
+	ADDQ         $0x20, CX
+	SUBQ         $0x00000008, DX
+	JG           place
+	MOVQ         out_base+0(FP), AX
+	MOVQ         fields_base+24(FP), CX
+	MOVQ         state_base+48(FP), DX
+	MOVQ         quantiles+104(FP), BX
+	MOVQ         bars+112(FP), SI
+	VBROADCASTSD (SI), Y0
+	VBROADCASTSD 8(SI), Y1
+	VBROADCASTSD 16(SI), Y2
+	VBROADCASTSD 24(SI), Y3
+	VBROADCASTSD 32(SI), Y4
+	VMOVDQU      constant24<>+0(SB), Y5
+	VMOVDQU      constant25<>+0(SB), Y6
+	MOVQ         out_len+8(FP), SI
+
+take:
+	VPBROADCASTB (DX), Y7
+	VPSLLVQ      constant26<>+0(SB), Y7, Y8
+	MOVL         (AX), DI
+	VMOVSS       (BX)(DI*4), X9
+	MOVL         4(AX), DI
+	VINSERTPS    $0x10, (BX)(DI*4), X9, X9
+	MOVL         8(AX), DI
+	VINSERTPS    $0x20, (BX)(DI*4), X9, X9
+	MOVL         12(AX), DI
+	VINSERTPS    $0x30, (BX)(DI*4), X9, X9
+	VCVTPS2PD    X9, Y9
+	VMULPD       Y4, Y9, Y9
+	VBLENDVPD    Y8, Y1, Y0, Y10
+	VBLENDVPD    Y8, Y3, Y2, Y8
+	VADDPD       Y8, Y9, Y8
+	VROUNDPD     $0x09, Y8, Y8
+	VADDPD       Y10, Y8, Y8
+	VCVTDQ2PD    (CX), Y9
+	VSUBPD       Y8, Y9, Y8
+	VMINPD       Y5, Y8, Y8
+	VMAXPD       Y6, Y8, Y8
+	VCVTTPD2DQY  Y8, X8
+	VMOVDQU      X8, (AX)
+	VPSLLVQ      constant27<>+0(SB), Y7, Y7
+	MOVL         16(AX), DI
+	VMOVSS       (BX)(DI*4), X8
+	MOVL         20(AX), DI
+	VINSERTPS    $0x10, (BX)(DI*4), X8, X8
+	MOVL         24(AX), DI
+	VINSERTPS    $0x20, (BX)(DI*4), X8, X8
+	MOVL         28(AX), DI
+	VINSERTPS    $0x30, (BX)(DI*4), X8, X8
+	VCVTPS2PD    X8, Y8
+	VMULPD       Y4, Y8, Y8
+	VBLENDVPD    Y7, Y1, Y0, Y9
+	VBLENDVPD    Y7, Y3, Y2, Y7
+	VADDPD       Y7, Y8, Y7
+	VROUNDPD     $0x09, Y7, Y7
+	VADDPD       Y9, Y7, Y7
+	VCVTDQ2PD    16(CX), Y8
+	VSUBPD       Y7, Y8, Y7
+	VMINPD       Y5, Y7, Y7
+	VMAXPD       Y6, Y7, Y7
+	VCVTTPD2DQY  Y7, X7
+	VMOVDQU      X7, 16(AX)
+	ADDQ         $0x20, AX
+	ADDQ         $0x20, CX
+	INCQ         DX
+	SUBQ         $0x00000008, SI
+	JG           take
+	VZEROUPPER
+	RET
+
+DATA constant15<>+0(SB)/8, $0x000003ff000003ff
+DATA constant15<>+8(SB)/8, $0x000003ff000003ff
+DATA constant15<>+16(SB)/8, $0x000003ff000003ff
+DATA constant15<>+24(SB)/8, $0x000003ff000003ff
+GLOBL constant15<>(SB), RODATA|NOPTR, $32
+
+DATA constant16<>+0(SB)/8, $0x0000001f0000001f
+DATA constant16<>+8(SB)/8, $0x0000001f0000001f
+DATA constant16<>+16(SB)/8, $0x0000001f0000001f
+DATA constant16<>+24(SB)/8, $0x0000001f0000001f
+GLOBL constant16<>(SB), RODATA|NOPTR, $32
+
+DATA constant17<>+0(SB)/8, $0x0000009d0000009d
+DATA constant17<>+8(SB)/8, $0x0000009d0000009d
+DATA constant17<>+16(SB)/8, $0x0000009d0000009d
+DATA constant17<>+24(SB)/8, $0x0000009d0000009d
+GLOBL constant17<>(SB), RODATA|NOPTR, $32
+
+DATA constant18<>+0(SB)/8, $0x000000009e3779b9
+DATA constant18<>+8(SB)/8, $0x000000009e3779b9
+DATA constant18<>+16(SB)/8, $0x000000009e3779b9
+DATA constant18<>+24(SB)/8, $0x000000009e3779b9
+GLOBL constant18<>(SB), RODATA|NOPTR, $32
+
+DATA constant19<>+0(SB)/8, $0x9e3779b97f4a7c15
+DATA constant19<>+8(SB)/8, $0x9e3779b97f4a7c15
+DATA constant19<>+16(SB)/8, $0x9e3779b97f4a7c15
+DATA constant19<>+24(SB)/8, $0x9e3779b97f4a7c15
+GLOBL constant19<>(SB), RODATA|NOPTR, $32
+
+DATA constant20<>+0(SB)/8, $0x1ce4e5b9bf58476d
+DATA constant20<>+8(SB)/8, $0x1ce4e5b9bf58476d
+DATA constant20<>+16(SB)/8, $0x1ce4e5b9bf58476d
+DATA constant20<>+24(SB)/8, $0x1ce4e5b9bf58476d
+GLOBL constant20<>(SB), RODATA|NOPTR, $32
+
+DATA constant21<>+0(SB)/8, $0xbf58476d1ce4e5b9
+DATA constant21<>+8(SB)/8, $0xbf58476d1ce4e5b9
+DATA constant21<>+16(SB)/8, $0xbf58476d1ce4e5b9
+DATA constant21<>+24(SB)/8, $0xbf58476d1ce4e5b9
+GLOBL constant21<>(SB), RODATA|NOPTR, $32
+
+DATA constant22<>+0(SB)/8, $0x133111eb94d049bb
+DATA constant22<>+8(SB)/8, $0x133111eb94d049bb
+DATA constant22<>+16(SB)/8, $0x133111eb94d049bb
+DATA constant22<>+24(SB)/8, $0x133111eb94d049bb
+GLOBL constant22<>(SB), RODATA|NOPTR, $32
+
+DATA constant23<>+0(SB)/8, $0x94d049bb133111eb
+DATA constant23<>+8(SB)/8, $0x94d049bb133111eb
+DATA constant23<>+16(SB)/8, $0x94d049bb133111eb
+DATA constant23<>+24(SB)/8, $0x94d049bb133111eb
+GLOBL constant23<>(SB), RODATA|NOPTR, $32
+
+DATA constant24<>+0(SB)/8, $0x41d0000000000000
+DATA constant24<>+8(SB)/8, $0x41d0000000000000
+DATA constant24<>+16(SB)/8, $0x41d0000000000000
+DATA constant24<>+24(SB)/8, $0x41d0000000000000
+GLOBL constant24<>(SB), RODATA|NOPTR, $32
+
+DATA constant25<>+0(SB)/8, $0xc1d0000000000000
+DATA constant25<>+8(SB)/8, $0xc1d0000000000000
+DATA constant25<>+16(SB)/8, $0xc1d0000000000000
+DATA constant25<>+24(SB)/8, $0xc1d0000000000000
+GLOBL constant25<>(SB), RODATA|NOPTR, $32
+
+DATA constant26<>+0(SB)/8, $0x000000000000003f
+DATA constant26<>+8(SB)/8, $0x000000000000003e
+DATA constant26<>+16(SB)/8, $0x000000000000003d
+DATA constant26<>+24(SB)/8, $0x000000000000003c
+GLOBL constant26<>(SB), RODATA|NOPTR, $32
+
+DATA constant27<>+0(SB)/8, $0x000000000000003b
+DATA constant27<>+8(SB)/8, $0x000000000000003a
+DATA constant27<>+16(SB)/8, $0x0000000000000039
+DATA constant27<>+24(SB)/8, $0x0000000000000038
+GLOBL constant27<>(SB), RODATA|NOPTR, $32
+
 // func lookupAVX2(fields []int32, tiles *byte, tileBytes int, tables *Table, chunks uint32, norm int32, shift int32)
 // Requires: AVX, AVX2, BMI, BMI2
 TEXT ·lookupAVX2(SB), $0-60
@@ -1161,7 +1388,7 @@ chunk:
 	VPBROADCASTD   X8, Y8
 	VMOVD          BX, X9
 	VPBROADCASTD   X9, Y9
-	VMOVDQU        constant15<>+0(SB), Y10
+	VMOVDQU        constant28<>+0(SB), Y10
 	VPSLLW         $0x08, Y4, Y11
 	VPSUBW         Y11, Y0, Y0
 	VPAND          Y10, Y0, Y11
@@ -1258,11 +1485,11 @@ chunk:
 	VZEROUPPER
 	RET
 
-DATA constant15<>+0(SB)/8, $0x0000ffff0000ffff
-DATA constant15<>+8(SB)/8, $0x0000ffff0000ffff
-DATA constant15<>+16(SB)/8, $0x0000ffff0000ffff
-DATA constant15<>+24(SB)/8, $0x0000ffff0000ffff
-GLOBL constant15<>(SB), RODATA|NOPTR, $32
+DATA constant28<>+0(SB)/8, $0x0000ffff0000ffff
+DATA constant28<>+8(SB)/8, $0x0000ffff0000ffff
+DATA constant28<>+16(SB)/8, $0x0000ffff0000ffff
+DATA constant28<>+24(SB)/8, $0x0000ffff0000ffff
+GLOBL constant28<>(SB), RODATA|NOPTR, $32
 
 // func decideAVX2(fields []int32, state []uint64, on int32, off int32)
 // Requires: AVX, AVX2
@@ -1279,38 +1506,38 @@ TEXT ·decideAVX2(SB), $0-56
 
 word:
 	VPBROADCASTD (CX), Y2
-	VPSLLVD      constant16<>+0(SB), Y2, Y2
+	VPSLLVD      constant29<>+0(SB), Y2, Y2
 	VBLENDVPS    Y2, Y0, Y1, Y2
 	VPSUBD       (AX), Y2, Y2
 	VPBROADCASTD (CX), Y3
-	VPSLLVD      constant17<>+0(SB), Y3, Y3
+	VPSLLVD      constant30<>+0(SB), Y3, Y3
 	VBLENDVPS    Y3, Y0, Y1, Y3
 	VPSUBD       32(AX), Y3, Y3
 	VPBROADCASTD (CX), Y4
-	VPSLLVD      constant18<>+0(SB), Y4, Y4
+	VPSLLVD      constant31<>+0(SB), Y4, Y4
 	VBLENDVPS    Y4, Y0, Y1, Y4
 	VPSUBD       64(AX), Y4, Y4
 	VPBROADCASTD (CX), Y5
-	VPSLLVD      constant19<>+0(SB), Y5, Y5
+	VPSLLVD      constant32<>+0(SB), Y5, Y5
 	VBLENDVPS    Y5, Y0, Y1, Y5
 	VPSUBD       96(AX), Y5, Y5
 	VPBROADCASTD 4(CX), Y6
-	VPSLLVD      constant16<>+0(SB), Y6, Y6
+	VPSLLVD      constant29<>+0(SB), Y6, Y6
 	VBLENDVPS    Y6, Y0, Y1, Y6
 	VPSUBD       128(AX), Y6, Y6
 	VPBROADCASTD 4(CX), Y7
-	VPSLLVD      constant17<>+0(SB), Y7, Y7
+	VPSLLVD      constant30<>+0(SB), Y7, Y7
 	VBLENDVPS    Y7, Y0, Y1, Y7
 	VPSUBD       160(AX), Y7, Y7
 	VPBROADCASTD 4(CX), Y8
-	VPSLLVD      constant18<>+0(SB), Y8, Y8
+	VPSLLVD      constant31<>+0(SB), Y8, Y8
 	VBLENDVPS    Y8, Y0, Y1, Y8
 	VPSUBD       192(AX), Y8, Y8
 	VPBROADCASTD 4(CX), Y9
-	VPSLLVD      constant19<>+0(SB), Y9, Y9
+	VPSLLVD      constant32<>+0(SB), Y9, Y9
 	VBLENDVPS    Y9, Y0, Y1, Y9
 	VPSUBD       224(AX), Y9, Y9
-	VMOVDQU      constant20<>+0(SB), Y10
+	VMOVDQU      constant33<>+0(SB), Y10
 	VPACKSSDW    Y5, Y4, Y4
 	VPACKSSDW    Y3, Y2, Y2
 	VPACKSSWB    Y4, Y2, Y2
@@ -1331,35 +1558,35 @@ word:
 	VZEROUPPER
 	RET
 
-DATA constant16<>+0(SB)/8, $0x0000001e0000001f
-DATA constant16<>+8(SB)/8, $0x0000001c0000001d
-DATA constant16<>+16(SB)/8, $0x0000001a0000001b
-DATA constant16<>+24(SB)/8, $0x0000001800000019
-GLOBL constant16<>(SB), RODATA|NOPTR, $32
+DATA constant29<>+0(SB)/8, $0x0000001e0000001f
+DATA constant29<>+8(SB)/8, $0x0000001c0000001d
+DATA constant29<>+16(SB)/8, $0x0000001a0000001b
+DATA constant29<>+24(SB)/8, $0x0000001800000019
+GLOBL constant29<>(SB), RODATA|NOPTR, $32
 
-DATA constant17<>+0(SB)/8, $0x0000001600000017
-DATA constant17<>+8(SB)/8, $0x0000001400000015
-DATA constant17<>+16(SB)/8, $0x0000001200000013
-DATA constant17<>+24(SB)/8, $0x0000001000000011
-GLOBL constant17<>(SB), RODATA|NOPTR, $32
+DATA constant30<>+0(SB)/8, $0x0000001600000017
+DATA constant30<>+8(SB)/8, $0x0000001400000015
+DATA constant30<>+16(SB)/8, $0x0000001200000013
+DATA constant30<>+24(SB)/8, $0x0000001000000011
+GLOBL constant30<>(SB), RODATA|NOPTR, $32
 
-DATA constant18<>+0(SB)/8, $0x0000000e0000000f
-DATA constant18<>+8(SB)/8, $0x0000000c0000000d
-DATA constant18<>+16(SB)/8, $0x0000000a0000000b
-DATA constant18<>+24(SB)/8, $0x0000000800000009
-GLOBL constant18<>(SB), RODATA|NOPTR, $32
+DATA constant31<>+0(SB)/8, $0x0000000e0000000f
+DATA constant31<>+8(SB)/8, $0x0000000c0000000d
+DATA constant31<>+16(SB)/8, $0x0000000a0000000b
+DATA constant31<>+24(SB)/8, $0x0000000800000009
+GLOBL constant31<>(SB), RODATA|NOPTR, $32
 
-DATA constant19<>+0(SB)/8, $0x0000000600000007
-DATA constant19<>+8(SB)/8, $0x0000000400000005
-DATA constant19<>+16(SB)/8, $0x0000000200000003
-DATA constant19<>+24(SB)/8, $0x0000000000000001
-GLOBL constant19<>(SB), RODATA|NOPTR, $32
+DATA constant32<>+0(SB)/8, $0x0000000600000007
+DATA constant32<>+8(SB)/8, $0x0000000400000005
+DATA constant32<>+16(SB)/8, $0x0000000200000003
+DATA constant32<>+24(SB)/8, $0x0000000000000001
+GLOBL constant32<>(SB), RODATA|NOPTR, $32
 
-DATA constant20<>+0(SB)/8, $0x0000000400000000
-DATA constant20<>+8(SB)/8, $0x0000000500000001
-DATA constant20<>+16(SB)/8, $0x0000000600000002
-DATA constant20<>+24(SB)/8, $0x0000000700000003
-GLOBL constant20<>(SB), RODATA|NOPTR, $32
+DATA constant33<>+0(SB)/8, $0x0000000400000000
+DATA constant33<>+8(SB)/8, $0x0000000500000001
+DATA constant33<>+16(SB)/8, $0x0000000600000002
+DATA constant33<>+24(SB)/8, $0x0000000700000003
+GLOBL constant33<>(SB), RODATA|NOPTR, $32
 
 // func cascadeAVX2(fields []int32, state []uint64, on int32, off int32, rows *int32, stride int, status *Status, flips []Flip, from int, limit int) (stop int, count int)
 // Requires: AVX, AVX2, BMI, BMI2
@@ -1389,35 +1616,35 @@ TEXT ·cascadeAVX2(SB), $0-136
 
 word:
 	VPBROADCASTD (R8), Y2
-	VPSLLVD      constant16<>+0(SB), Y2, Y2
+	VPSLLVD      constant29<>+0(SB), Y2, Y2
 	VBLENDVPS    Y2, Y0, Y1, Y2
 	VPSUBD       (SI), Y2, Y2
 	VPBROADCASTD (R8), Y3
-	VPSLLVD      constant17<>+0(SB), Y3, Y3
+	VPSLLVD      constant30<>+0(SB), Y3, Y3
 	VBLENDVPS    Y3, Y0, Y1, Y3
 	VPSUBD       32(SI), Y3, Y3
 	VPBROADCASTD (R8), Y4
-	VPSLLVD      constant18<>+0(SB), Y4, Y4
+	VPSLLVD      constant31<>+0(SB), Y4, Y4
 	VBLENDVPS    Y4, Y0, Y1, Y4
 	VPSUBD       64(SI), Y4, Y4
 	VPBROADCASTD (R8), Y5
-	VPSLLVD      constant19<>+0(SB), Y5, Y5
+	VPSLLVD      constant32<>+0(SB), Y5, Y5
 	VBLENDVPS    Y5, Y0, Y1, Y5
 	VPSUBD       96(SI), Y5, Y5
 	VPBROADCASTD 4(R8), Y6
-	VPSLLVD      constant16<>+0(SB), Y6, Y6
+	VPSLLVD      constant29<>+0(SB), Y6, Y6
 	VBLENDVPS    Y6, Y0, Y1, Y6
 	VPSUBD       128(SI), Y6, Y6
 	VPBROADCASTD 4(R8), Y7
-	VPSLLVD      constant17<>+0(SB), Y7, Y7
+	VPSLLVD      constant30<>+0(SB), Y7, Y7
 	VBLENDVPS    Y7, Y0, Y1, Y7
 	VPSUBD       160(SI), Y7, Y7
 	VPBROADCASTD 4(R8), Y8
-	VPSLLVD      constant18<>+0(SB), Y8, Y8
+	VPSLLVD      constant31<>+0(SB), Y8, Y8
 	VBLENDVPS    Y8, Y0, Y1, Y8
 	VPSUBD       192(SI), Y8, Y8
 	VPBROADCASTD 4(R8), Y9
-	VPSLLVD      constant19<>+0(SB), Y9, Y9
+	VPSLLVD      constant32<>+0(SB), Y9, Y9
 	VBLENDVPS    Y9, Y0, Y1, Y9
 	VPSUBD       224(SI), Y9, Y9
 	XORQ         R12, R12
@@ -1464,7 +1691,7 @@ more:
 	JLT  replay
 
 look:
-	VMOVDQU      constant20<>+0(SB), Y10
+	VMOVDQU      constant33<>+0(SB), Y10
 	VPACKSSDW    Y5, Y4, Y11
 	VPACKSSDW    Y3, Y2, Y12
 	VPACKSSWB    Y11, Y12, Y11

@@ -44,6 +44,7 @@ type Kernel struct {
 	decide     func(fields []int32, state []uint64, on, off int32)
 	cascade    func(fields []int32, state []uint64, on, off int32, rows *int32, stride int, status *Status, flips []Flip, from, limit int) (stop, count int)
 	addRows    func(fields *[64]int32, rows *int32, stride int, flips []Flip, allFiring bool)
+	heat       func(out, fields []int32, state []uint64, neurons []uint32, thermal uint64, quantiles *float32, bars *float64)
 }
 
 // Name returns the kernel's name, such as "avx2".

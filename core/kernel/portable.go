@@ -7,7 +7,7 @@ import (
 
 // portable is the kernel for any CPU, and the definition of the others.
 // Its hottest loops do four things a turn, because Go does not unroll them.
-var portable = &Kernel{"go", transposeGo, packGo, overlapsGo, addColumnsGo, digitsGo, lookupGo, decideGo, cascadeGo, addRowsGo}
+var portable = &Kernel{"go", transposeGo, packGo, overlapsGo, addColumnsGo, digitsGo, lookupGo, decideGo, cascadeGo, addRowsGo, heatGo}
 
 const eachByte = 0x0101010101010101 // times a byte, it gives eight of them
 

@@ -1,8 +1,9 @@
 package kernel
 
+// NEON cannot multiply 64-bit lanes, as thermal noise needs.
 var neon = &Kernel{
 	"neon", transposeNEON, packNEON, overlapsNEON, addColumnsNEON,
-	digitsNEON, lookupNEON, decideNEON, cascadeNEON, addRowsNEON,
+	digitsNEON, lookupNEON, decideNEON, cascadeNEON, addRowsNEON, heatGo,
 }
 
 // Go itself needs NEON, so there is nothing to detect.

@@ -45,10 +45,15 @@ func (s Stream) Thermal(probe, step int) Thermal {
 	return Thermal(source.pcg.Uint64())
 }
 
+// From returns the same noise, with the neurons counted from one of them.
+func (t Thermal) From(neuron int) Thermal { return t + Thermal(neuron)*golden }
+
+const golden = 0x9e3779b97f4a7c15
+
 // At returns a neuron's noise, which is below x with a chance of (1 + tanh x)/2.
 // That holds to 0.1% of the nearer tail, down to tails of 2⁻³³.
 func (t Thermal) At(neuron uint32, table *Logistic) float64 {
-	x := uint64(t) + uint64(neuron)*0x9e3779b97f4a7c15 // SplitMix64
+	x := uint64(t) + uint64(neuron)*golden // SplitMix64
 	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
 	x = (x ^ x>>27) * 0x94d049bb133111eb
 	x ^= x >> 31

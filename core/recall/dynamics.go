@@ -2,6 +2,8 @@ package recall
 
 import (
 	"github.com/shopspring/decimal"
+
+	"github.com/hopsweep/hopsweep/core/kernel"
 )
 
 // Update is the order in which a step updates the neurons.
@@ -84,10 +86,8 @@ func (d *Dynamics) steadyFrom() int {
 
 // A law is the rule of one step: a neuron fires if its field, as a [Reader] gives it, is above its limit plus noise.
 type law struct {
-	limits    [2]int64 // for a silent neuron, and a firing one
-	fractions [2]float64
-	heat      float64 // the temperature, in the network's integers
-	plain     bool    // the kernel can apply it alone
+	kernel.Heat      // in the network's integers
+	plain       bool // the limits alone decide, and fit in 32 bits
 }
 
 func (d *Dynamics) law(step int, network Network) (l law) {
@@ -95,20 +95,22 @@ func (d *Dynamics) law(step int, network Network) (l law) {
 	if d.Anneal > 0 && step < d.Cooled {
 		temperature += (d.Anneal - d.Temperature) * float64(d.Cooled-step) / float64(d.Cooled-1)
 	}
-	l.heat = temperature * d.scale
-	l.plain = l.heat == 0 && step >= len(d.bars)
+	l.Temperature = temperature * d.scale
+	l.plain = l.Temperature == 0 && step >= len(d.bars)
 	for firing, b := range d.bars[min(step, len(d.bars))-1] {
-		l.limits[firing], l.fractions[firing] = b.floor, b.fraction
+		limit := b.floor
 		if !d.KeepDiagonal {
-			l.limits[firing] += int64(2*firing-1) * int64(network.SelfCoupling())
+			limit += int64(2*firing-1) * int64(network.SelfCoupling())
 		}
 		switch slack := int64(network.Slack()); {
-		case l.heat > 0:
+		case l.Temperature > 0:
+			l.Fractions[firing] = b.fraction
 		case d.Tie == Minus || d.Tie == Hold && firing == 0:
-			l.limits[firing] += slack
+			limit += slack
 		case b.whole || slack > 0:
-			l.limits[firing] -= slack + 1
+			limit -= slack + 1
 		}
+		l.Limits[firing] = float64(limit)
 	}
 	return l
 }

@@ -11,7 +11,7 @@ import (
 const MaxBlock = 512
 
 // FieldLimit bounds a field at the start of a block. Flips within the block must move it by less.
-const FieldLimit = 1 << 30
+const FieldLimit = kernel.FieldLimit
 
 // Cut brings a field within the limit, which cannot change what its neuron does.
 func Cut(field int64) int32 { return int32(max(-FieldLimit, min(field, FieldLimit))) }

@@ -77,7 +77,7 @@ func BatchBytes(n, probes, hands int, winners bool) (bytes int64) {
 		bytes = 5*int64(probes)*int64(n+MaxBlock) + 64*int64(hands)*int64(n)
 	}
 	states, flips := 3*8*int64(pattern.Words(n)), 4*int64(min(n, MaxBlock))
-	return bytes + int64(probes)*(states+flips+256) + int64(hands+1)*4*int64(n+2*MaxBlock)
+	return bytes + int64(probes)*(states+flips+256) + int64(hands+1)*4*int64(n+3*MaxBlock)
 }
 
 // Probes returns the batch's probes. Set their states before Begin, and read them after Run.
@@ -124,7 +124,7 @@ func (b *Batch) Run(ctx context.Context, d *Dynamics, stream random.Stream, firs
 		for _, i := range b.live {
 			p := &b.probes[i]
 			p.Steps, p.oneBack, p.twoBack = step, p.twoBack, p.oneBack
-			if copy(p.oneBack, p.State); b.law.heat > 0 {
+			if copy(p.oneBack, p.State); b.law.Temperature > 0 {
 				p.thermal = stream.Thermal(firstProbe+i, step)
 			}
 		}
@@ -148,7 +148,7 @@ func (b *Batch) Run(ctx context.Context, d *Dynamics, stream random.Stream, firs
 }
 
 func (b *Batch) shuffle(source random.Source) {
-	b.order = slices.Grow(b.order[:0], b.n)[:b.n]
+	b.order = slices.Grow(b.order[:0], b.n+MaxBlock)[:b.n] // the kernel reads whole blocks
 	source.Permute(b.order, b.n)
 }
 

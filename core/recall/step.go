@@ -128,8 +128,9 @@ func (b *Batch) updateBlock(reader Reader, h *hand, probe, first int, order []ui
 func (h *hand) gather(state pattern.Bits, neurons []uint32) pattern.Bits {
 	for w := 0; 64*w < len(neurons); w++ {
 		var word uint64
-		for bit, neuron := range neurons[64*w : min(64*w+64, len(neurons))] {
-			word |= state.Bit(int(neuron)) << (bit & 63)
+		for some := (*[64]uint32)(neurons[64*w : 64*w+64])[:]; len(some) >= 4; some = some[4:] {
+			word = word>>4 | state[some[0]/64]>>(some[0]%64)&1<<60 | state[some[1]/64]>>(some[1]%64)&1<<61 |
+				state[some[2]/64]>>(some[2]%64)&1<<62 | state[some[3]/64]>>(some[3]%64)<<63
 		}
 		h.state[w] = word
 	}

@@ -14,7 +14,7 @@ func (b *Batch) compete(h *hand, p *Probe, winners int) {
 		least = best[0]
 	}
 	for rank, neuron := range b.order {
-		lead := int64(p.fields[neuron]) - b.law.limits[p.State.Bit(int(neuron))]
+		lead := int64(p.fields[neuron]) - int64(b.law.Limits[p.State.Bit(int(neuron))])
 		if key := lead<<24 | int64(rank); key > least {
 			if best = append(best, key); len(best) == 2*winners {
 				keepBest()

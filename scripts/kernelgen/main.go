@@ -25,6 +25,7 @@ func main() {
 	s.addColumns()
 	if !s.wide() {
 		s.digits()
+		s.heat()
 	}
 	s.lookup()
 	s.decide()

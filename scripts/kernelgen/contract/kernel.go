@@ -34,6 +34,7 @@ var Kernel = map[string]string{
 	"lookup":     "func(fields []int32, tiles *byte, tileBytes int, tables *Table, chunks uint32, norm, shift int32)",
 	"decide":     "func(fields []int32, state []uint64, on, off int32)",
 	"cascade":    "func(fields []int32, state []uint64, on, off int32, rows *int32, stride int, status *Status, flips []Flip, from, limit int) (stop, count int)",
+	"heat":       "func(out, fields []int32, state []uint64, neurons []uint32, thermal uint64, quantiles *float32, bars *float64)",
 	"addRows":    "func(fields *[64]int32, rows *int32, stride int, flips []Flip, allFiring bool)",
 }
 
