@@ -131,8 +131,8 @@ func (b *bench) clear() {
 	if b.runner == nil {
 		return
 	}
-	b.runner = nil
-	if b.pool.garbage.Add(b.plan.Bytes(b.pool.threads.Size())) > maxGarbage && b.pool.garbage.Load() > scannedBytes() {
+	garbage := b.pool.garbage.Add(b.plan.Bytes(b.pool.threads.Size()) - b.runner.Recycle())
+	if b.runner = nil; garbage > maxGarbage && garbage > scannedBytes() {
 		b.pool.garbage.Store(0)
 		runtime.GC()
 	}

@@ -2,6 +2,7 @@ package rule
 
 import (
 	"runtime"
+	"sync"
 
 	"github.com/hopsweep/hopsweep/core/kernel"
 )
@@ -16,8 +17,32 @@ const (
 	claimed
 )
 
+// spareRows passes rows from one network to the next. They are most of a small one's
+// memory, need no clearing, and cost more to make than a few trials do.
+var spareRows sync.Pool
+
+const maxSpareRows = 1 << 19
+
 func newCouplings(neurons, block int) couplings {
 	return couplings{Rows: make([]int32, neurons*block), Stride: block, Status: make([]kernel.Status, neurons)}
+}
+
+// reusedCouplings is newCouplings, with spare rows if some are of that size.
+func reusedCouplings(neurons, block int) couplings {
+	if spare, ok := spareRows.Get().(*[]int32); ok && len(*spare) == neurons*block {
+		return couplings{Rows: *spare, Stride: block, Status: make([]kernel.Status, neurons)}
+	}
+	return newCouplings(neurons, block)
+}
+
+// recycle gives the rows up if they are few, and returns the bytes that it gave.
+func (c *couplings) recycle() int64 {
+	rows := c.Rows
+	if *c = (couplings{}); len(rows) == 0 || len(rows) > maxSpareRows {
+		return 0
+	}
+	spareRows.Put(&rows)
+	return 4 * int64(len(rows))
 }
 
 func couplingsBytes(neurons, block int) int64 { return 4 * int64(neurons) * int64(block+1) }

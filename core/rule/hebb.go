@@ -51,7 +51,7 @@ func newHebb(plan Plan, bank pattern.Bank, signed bool, k *kernel.Kernel, thread
 		h.tiles = make([]byte, l.tilesBytes(l.neurons))
 	}
 	if l.keepsCouplings {
-		h.couplings = newCouplings(l.neurons, l.orderedBlock)
+		h.couplings = reusedCouplings(l.neurons, l.orderedBlock)
 	}
 	for i := range h.probes {
 		h.probes[i] = newOverlaps(&l)
@@ -62,6 +62,8 @@ func newHebb(plan Plan, bank pattern.Bank, signed bool, k *kernel.Kernel, thread
 func hebbTerms(n, m int) int64 {
 	return int64(kernel.Pad(n, kernel.TileNeurons)) * int64(kernel.Pad(m, kernel.ChunkPatterns)+64)
 }
+
+func (h *hebb) Recycle() int64 { return h.couplings.recycle() }
 
 func (h *hebb) Terms() int64 { return hebbTerms(h.N, h.M) }
 

@@ -58,6 +58,12 @@ type Overlapper interface {
 	Loaded(probe int) []int32
 }
 
+// A Recycler is a network that can leave some of its memory to later ones.
+type Recycler interface {
+	// Recycle does so, and returns the bytes. The network cannot be used again.
+	Recycle() int64
+}
+
 // A Rule is a way to set weights.
 type Rule struct {
 	// Forms gives the ways to carry out a plan, from the fastest to the smallest.

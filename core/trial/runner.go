@@ -67,6 +67,14 @@ func NewRunner(plan Plan, k *kernel.Kernel, threads *crew.Crew) *Runner {
 	return r
 }
 
+// Recycle leaves what it can of the runner's memory to later ones, and returns those bytes. The runner cannot be used again.
+func (r *Runner) Recycle() int64 {
+	if network, ok := r.network.(rule.Recycler); ok {
+		return network.Recycle()
+	}
+	return 0
+}
+
 // Run returns a tally for each point of a range.
 func (r *Runner) Run(ctx context.Context, trials Range) ([]Tally, error) {
 	return r.RunWhile(ctx, trials, func() bool { return true })
