@@ -1691,26 +1691,29 @@ more:
 	JLT  replay
 
 look:
-	VMOVDQU      constant33<>+0(SB), Y10
-	VPACKSSDW    Y5, Y4, Y11
-	VPACKSSDW    Y3, Y2, Y12
-	VPACKSSWB    Y11, Y12, Y11
-	VPERMD       Y11, Y10, Y11
-	VPMOVMSKB    Y11, R11
-	VPACKSSDW    Y9, Y8, Y11
-	VPACKSSDW    Y7, Y6, Y12
-	VPACKSSWB    Y11, Y12, Y11
-	VPERMD       Y11, Y10, Y10
-	VPMOVMSKB    Y10, R10
-	SHLQ         $0x20, R10
-	ORQ          R10, R11
-	MOVQ         (R8), R12
-	XORQ         R11, R12
-	ANDQ         BX, R12
+	VMOVDQU   constant33<>+0(SB), Y10
+	VPACKSSDW Y5, Y4, Y11
+	VPACKSSDW Y3, Y2, Y12
+	VPACKSSWB Y11, Y12, Y11
+	VPERMD    Y11, Y10, Y11
+	VPMOVMSKB Y11, R12
+	VPACKSSDW Y9, Y8, Y11
+	VPACKSSDW Y7, Y6, Y12
+	VPACKSSWB Y11, Y12, Y11
+	VPERMD    Y11, Y10, Y10
+	VPMOVMSKB Y10, R10
+	SHLQ      $0x20, R10
+	ORQ       R10, R12
+	XORQ      (R8), R12
+	ANDQ      BX, R12
+
+known:
 	JZ           next
 	TZCNTQ       R12, R10
-	SHRXQ        R10, R11, R11
+	BLSIQ        R12, R13
+	SHRXQ        R10, (R8), R11
 	ANDL         $0x01, R11
+	XORL         $0x01, R11
 	ADDQ         DX, R10
 	MOVQ         limit+112(FP), BX
 	CMPQ         R10, BX
@@ -1720,10 +1723,9 @@ look:
 	JNE          stopped
 	BLSMSKQ      R12, BX
 	NOTQ         BX
-	BLSIQ        R12, R12
-	XORQ         R12, (R8)
-	LEAL         (R11)(R10*2), R12
-	MOVL         R12, (AX)(CX*4)
+	XORQ         R13, (R8)
+	LEAL         (R11)(R10*2), R13
+	MOVL         R13, (AX)(CX*4)
 	INCQ         CX
 	IMULQ        R9, R10
 	NEGL         R11
@@ -1754,7 +1756,26 @@ look:
 	VMOVDQU      224(DI)(R10*1), Y11
 	VPSIGND      Y10, Y11, Y10
 	VPADDD       Y10, Y9, Y9
-	JMP          look
+	VMOVDQU      constant33<>+0(SB), Y10
+	VPACKSSDW    Y5, Y4, Y11
+	VPACKSSDW    Y3, Y2, Y12
+	VPACKSSWB    Y11, Y12, Y11
+	VPERMD       Y11, Y10, Y11
+	VPMOVMSKB    Y11, R10
+	VPACKSSDW    Y9, Y8, Y11
+	VPACKSSDW    Y7, Y6, Y12
+	VPACKSSWB    Y11, Y12, Y11
+	VPERMD       Y11, Y10, Y10
+	VPMOVMSKB    Y10, R11
+	SHLQ         $0x20, R11
+	ORQ          R11, R10
+	XORQ         (R8), R10
+	ANDQ         BX, R10
+	BLSRQ        R12, R12
+	CMPQ         R10, R12
+	JNE          look
+	TESTQ        R12, R12
+	JMP          known
 
 next:
 	ADDQ $0x40, DX

@@ -1190,21 +1190,24 @@ more:
 	JLT  replay
 
 look:
-	VPMOVD2M     Z6, K1
-	VPMOVD2M     Z7, K2
-	VPMOVD2M     Z8, K3
-	VPMOVD2M     Z9, K4
-	KUNPCKWD     K1, K2, K1
-	KUNPCKWD     K3, K4, K3
-	KUNPCKDQ     K1, K3, K1
-	KMOVQ        K1, R11
-	MOVQ         (R8), R12
-	XORQ         R11, R12
-	ANDQ         BX, R12
+	VPMOVD2M Z6, K1
+	VPMOVD2M Z7, K2
+	VPMOVD2M Z8, K3
+	VPMOVD2M Z9, K4
+	KUNPCKWD K1, K2, K1
+	KUNPCKWD K3, K4, K3
+	KUNPCKDQ K1, K3, K1
+	KMOVQ    K1, R12
+	XORQ     (R8), R12
+	ANDQ     BX, R12
+
+known:
 	JZ           next
 	TZCNTQ       R12, R10
-	SHRXQ        R10, R11, R11
+	BLSIQ        R12, R13
+	SHRXQ        R10, (R8), R11
 	ANDL         $0x01, R11
+	XORL         $0x01, R11
 	ADDQ         DX, R10
 	MOVQ         limit+112(FP), BX
 	CMPQ         R10, BX
@@ -1214,10 +1217,9 @@ look:
 	JNE          stopped
 	BLSMSKQ      R12, BX
 	NOTQ         BX
-	BLSIQ        R12, R12
-	XORQ         R12, (R8)
-	LEAL         (R11)(R10*2), R12
-	MOVL         R12, (AX)(CX*4)
+	XORQ         R13, (R8)
+	LEAL         (R11)(R10*2), R13
+	MOVL         R13, (AX)(CX*4)
 	INCQ         CX
 	IMULQ        R9, R10
 	NEGL         R11
@@ -1235,7 +1237,21 @@ look:
 	VPXORD       192(DI)(R10*1), Z10, Z11
 	VPSUBD       Z10, Z9, Z9
 	VPADDD       Z11, Z9, Z9
-	JMP          look
+	VPMOVD2M     Z6, K1
+	VPMOVD2M     Z7, K2
+	VPMOVD2M     Z8, K3
+	VPMOVD2M     Z9, K4
+	KUNPCKWD     K1, K2, K1
+	KUNPCKWD     K3, K4, K3
+	KUNPCKDQ     K1, K3, K1
+	KMOVQ        K1, R10
+	XORQ         (R8), R10
+	ANDQ         BX, R10
+	BLSRQ        R12, R12
+	CMPQ         R10, R12
+	JNE          look
+	TESTQ        R12, R12
+	JMP          known
 
 next:
 	ADDQ $0x40, DX
