@@ -84,7 +84,7 @@ func TestASearchRunsOnAClusterAndResumes(t *testing.T) {
 func TestASearchThatCannotGoOn(t *testing.T) {
 	t.Parallel()
 	search := start(t, "capacity --n 100,2000 --family random --max-steps 1 --update sync --min-overlap=-1 --memory 3MB --format csv")
-	search.refusal("the search cannot go on: a trial of n = 2000")
+	search.refusal("FIRST:LAST): a trial of n = 2000")
 	if rows := parseCSV(t, search.stdout.String()); rows[0]["done"] != "true" || rows[1]["done"] != "false" {
 		t.Errorf("got %v", rows)
 	}

@@ -1,6 +1,9 @@
 package sweep
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // The outcomes of a search along a curve. Only the first two have an answer.
 const (
@@ -48,7 +51,11 @@ func (a *Answer) Unknown() (names []string) {
 
 // Answer returns what the bracket has found so far.
 func (b *Bracket) Answer() Answer {
-	lo, hi := b.ends()
+	lo, hi := b.ends(len(b.counts))
+	unsure := slices.DeleteFunc(b.hump(lo), func(mark int) bool { return b.samples[mark].under })
+	if len(unsure) > 0 { // the rate may have crossed there already
+		lo, _ = b.ends(unsure[0])
+	}
 	a := Answer{
 		Criterion: b.search.Criterion, Count: None, Point: *b.curve, Done: len(b.next()) == 0,
 		Under: b.countAt(lo), Over: b.countAt(hi), UnderAgain: b.countAt(b.underAgain(hi)),
@@ -69,7 +76,7 @@ func (b *Bracket) Answer() Answer {
 		a.Outcome = NeverCrosses
 	case a.Over == b.least:
 		a.Outcome = StartsAbove
-	case a.Under == None || a.Over == None:
+	case a.Under == None || a.Over == None || len(unsure) > 0:
 		a.Outcome = Undecided
 	default:
 		a.Outcome, a.Crossing = Crosses, b.crossing(b.split(lo, hi))

@@ -101,28 +101,31 @@ func (b *Bracket) point(count int) Point {
 }
 
 func (b *Bracket) next() []int {
-	lo, hi := b.ends()
+	lo, hi := b.ends(len(b.counts))
 	if marks := b.narrow(lo, hi); len(marks) > 0 {
 		return marks
 	}
 	if marks := b.doubtsBelow(lo); len(marks) > 0 {
 		return marks
 	}
+	if marks := b.doubtsOfHump(lo); len(marks) > 0 {
+		return marks
+	}
 	return b.doubtsAbove(hi)
 }
 
-// ends returns the first mark that is shown to be over, and the last before it that
-// is shown to be under. Where there is none, it is just outside the marks.
-func (b *Bracket) ends() (lo, hi int) {
+// ends returns, of the marks before end, the first that is shown to be over, and the last
+// before it that is shown to be under. Where there is none, it is just outside those marks.
+func (b *Bracket) ends(end int) (lo, hi int) {
 	lo = -1
-	for _, mark := range b.between(lo, len(b.counts)) {
+	for _, mark := range b.between(lo, end) {
 		if b.samples[mark].over {
 			return lo, mark
 		} else if b.samples[mark].under {
 			lo = mark
 		}
 	}
-	return lo, len(b.counts)
+	return lo, end
 }
 
 // between returns the marks that have trials, in order.
@@ -191,35 +194,4 @@ func (b *Bracket) narrow(lo, hi int) []int {
 		return b.rungs[next : next+1]
 	}
 	return []int{(below + above) / 2}
-}
-
-// doubtsBelow returns the rungs before the lower end at which the rate might not be under the target after all.
-func (b *Bracket) doubtsBelow(lo int) []int {
-	return slices.DeleteFunc(slices.Clone(b.rungs), func(mark int) bool {
-		s := b.samples[mark]
-		return mark > lo || !b.open(mark) || s.rate < b.search.Target && s.trials >= min(b.samples[lo].trials, fewTrials)
-	})
-}
-
-// doubtsAbove returns the next rung past the upper end at which the rate might be under the target again.
-func (b *Bracket) doubtsAbove(hi int) []int {
-	if !b.mayReturn || b.underAgain(hi) >= 0 {
-		return nil
-	}
-	for _, mark := range b.rungs {
-		if mark > hi && b.open(mark) && b.samples[mark].rate < b.search.Target {
-			return []int{mark}
-		}
-	}
-	return nil
-}
-
-// underAgain returns the first mark past the upper end that is shown to be under, or -1.
-func (b *Bracket) underAgain(hi int) int {
-	for _, mark := range b.between(hi, len(b.counts)) {
-		if b.samples[mark].under {
-			return mark
-		}
-	}
-	return -1
 }

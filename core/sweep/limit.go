@@ -19,6 +19,7 @@ type Limit struct {
 }
 
 // findSeries groups the curves that have a limit. Exact recall has none: its capacity falls to 0.
+// Nor has a fixed count of flips, which is another noise at each n.
 func (s *Search) findSeries() {
 	type rest struct {
 		grid   Grid
@@ -27,7 +28,7 @@ func (s *Search) findSeries() {
 	s.series = make([][]int, len(s.Curves))
 	groups := map[rest][]int{}
 	for i := range s.Curves {
-		if p := &s.Curves[i]; s.Kind == Capacity && p.Family == pattern.RandomFamily && p.MinOverlap.LessThan(one) {
+		if p := &s.Curves[i]; s.Kind == Capacity && p.Family == pattern.RandomFamily && !p.ExactRecall() && (p.Flips == 0 || !p.Noise.IsZero()) {
 			g := p.Grid()
 			if g.N = ""; !p.Noise.IsZero() {
 				g.Noise, g.Flips = p.Noise.String(), ""
@@ -43,7 +44,8 @@ func (s *Search) findSeries() {
 }
 
 // LimitOf returns that of a curve and those that differ from it only in n, once all are done.
-// It is nil unless four or more of them have answers, at n that span a factor of 8.
+// It is nil unless four or more of them have answers, at n that span a factor of 8,
+// and every fit stays above 0, which it does not where n is far too small for it.
 func (s *Search) LimitOf(curve int, answerOf func(curve int) Answer) *Limit {
 	var sizes, loads, margins []float64
 	for _, i := range s.series[curve] {
@@ -62,6 +64,9 @@ func (s *Search) LimitOf(curve int, answerOf func(curve int) Answer) *Limit {
 	limit := &Limit{Rate: stats.Rate{Value: value, Low: value - margin, High: value + margin}, Slope: slope}
 	limit.CubeRoot, _, _ = fit(sizes, loads, margins, 1.0/3)
 	limit.Inverse, _, _ = fit(sizes, loads, margins, 1)
+	if min(limit.Value, limit.CubeRoot, limit.Inverse) <= 0 {
+		return nil
+	}
 	return limit
 }
 

@@ -44,12 +44,21 @@ func TestWhatHasNoLimit(t *testing.T) {
 		{N: "100,200,800", MinOverlap: "0.9"},
 		{N: "100,200,400,799", MinOverlap: "0.9"},
 		{N: "100,200,400,800"},
+		{N: "100,200,400,800", MinOverlap: "0.99"},
+		{N: "100,200,400,800", MinOverlap: "0.9", Flips: "5"},
 		{N: "64,128,256,512", MinOverlap: "0.9", Family: "hadamard"},
 		{N: "100,200", MinOverlap: "0.8,0.9", Noise: "0,0.1"},
 	} {
 		if limit := limitOf(newSearch(t, goal(Capacity, stats.PER, 0.5), g), made(1, scaling)); limit != nil {
 			t.Errorf("%+v has the limit %+v", g, limit)
 		}
+	}
+}
+
+func TestAFitThatGoesBelowZeroIsNoLimit(t *testing.T) {
+	steep := func(p *trial.Point) float64 { return logistic(float64(p.M), 200, 1) }
+	if limit := limitOf(newSearch(t, goal(Capacity, stats.PER, 0.5), Grid{N: "100,200,400,800", MinOverlap: "0.3"}), made(1, steep)); limit != nil {
+		t.Errorf("got %+v", limit)
 	}
 }
 

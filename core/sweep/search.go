@@ -100,6 +100,17 @@ func NewSearch(goal Goal, g Grid) (s *Search, notice string, err error) {
 	if len(s.Curves) > MaxCurves {
 		return nil, "", fmt.Errorf("the search has %d combinations, and the most is %d: take larger steps, or split it", len(s.Curves), MaxCurves)
 	}
+	all := len(s.Curves)
+	s.Curves = slices.DeleteFunc(s.Curves, func(curve Point) bool {
+		_, fault := s.at(&curve, s.span(&curve).least)
+		err = cmp.Or(err, fault)
+		return fault != nil
+	})
+	if len(s.Curves) == 0 {
+		return nil, "", fmt.Errorf("the range starts too late: %w", err)
+	} else if err != nil {
+		notice = strings.TrimSpace(fmt.Sprintf("%s\n%d of %d combinations end before the range starts, and are left out. The first: %v", notice, all-len(s.Curves), all, err))
+	}
 	s.findSeries()
 	return s, notice, nil
 }
@@ -188,7 +199,7 @@ func (s *Search) span(curve *Point) span {
 	steps := r.most / r.step
 	exist := sort.Search(steps, func(i int) bool { _, err := s.at(curve, (i+1)*r.step); return err != nil })
 	r.runsOut = s.Kind == Capacity && exist < steps
-	r.least, r.most, r.mayReturn = min(r.least/r.step, exist)*r.step, exist*r.step, r.mayReturn || r.runsOut
+	r.least, r.most, r.mayReturn = r.least/r.step*r.step, exist*r.step, r.mayReturn || r.runsOut
 	return r
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -194,7 +195,7 @@ func TestOutcomes(t *testing.T) {
 		{Capacity, Grid{N: "100", Activity: "0.02"}, failsFrom(never, never), "never crosses -1 5000 -1 -1"},
 		{Capacity, Grid{N: "63", Family: "kasami"}, failsFrom(9, never), "runs out -1 8 -1 -1"},
 		{Capacity, Grid{N: "63", Family: "kasami"}, failsFrom(8, never), "crosses 7 7 8 -1"},
-		{Capacity, Grid{N: "63", Family: "kasami", M: "20:30"}, failsFrom(9, never), "runs out -1 8 -1 -1"},
+		{Capacity, Grid{N: "63,1023", Family: "kasami", M: "20:40"}, failsFrom(33, never), "runs out -1 32 -1 -1"},
 		{Capacity, Grid{N: "31", Family: "gold"}, failsFrom(10, 33), "crosses twice 9 9 10 33"},
 		{Tolerance, Grid{N: "100", M: "1"}, failsFrom(37, never), "crosses 36 36 37 -1"},
 		{Tolerance, Grid{N: "100", M: "1"}, failsFrom(0, never), "starts above -1 -1 0 -1"},
@@ -204,6 +205,25 @@ func TestOutcomes(t *testing.T) {
 		a := solve(newSearch(t, goal(c.kind, stats.PER, 0.5), c.grid), 0, made(1, c.rate))
 		if got := fmt.Sprint(a.Outcome, " ", a.Count, a.Under, a.Over, a.UnderAgain); got != c.want || !a.Done || a.Capped {
 			t.Errorf("the %s of %+v is %s, want %s", c.kind, c.grid, got, c.want)
+		}
+	}
+}
+
+// A kept diagonal has such humps, whose top may lie between two doublings.
+func TestAHumpIsNotPassedOver(t *testing.T) {
+	t.Parallel()
+	s := newSearch(t, goal(Capacity, stats.PER, 0.5), Grid{N: "100", Diagonal: "keep", Probes: "16"})
+	for top, allowed := range map[float64][]string{0.54: {CrossesTwice, Crosses}, 0.5: {CrossesTwice, Crosses, Undecided}, 0.45: {NeverCrosses}} {
+		wrong := 0
+		for seed := range uint64(60) {
+			middle := 128 * math.Exp2(float64(seed)/60)
+			hump := func(p *trial.Point) float64 { return top * math.Exp(-math.Pow(math.Log(float64(p.M)/middle), 2)) }
+			if a := solve(s, 0, made(seed, hump)); !slices.Contains(allowed, a.Outcome) || a.Outcome != NeverCrosses && float64(a.Under) > middle {
+				wrong++
+			}
+		}
+		if t.Logf("a top of %v: %d of 60 are wrong", top, wrong); wrong > 3 {
+			t.Fail()
 		}
 	}
 }
@@ -256,6 +276,7 @@ func TestBadSearches(t *testing.T) {
 		"load is what capacity finds": {good, Grid{N: "9", Load: "0.1"}},
 		"both m and load":             {good, Grid{N: "9", Load: "0.1:0.2", M: "1:3"}},
 		"noise is 2":                  {goal(Tolerance, stats.PER, 0.5), Grid{N: "9", M: "1", Noise: "0:2"}},
+		"has only 8 members":          {good, Grid{N: "63", Family: "kasami", M: "20:30"}},
 		"m is missing":                {goal(Tolerance, stats.PER, 0.5), Grid{N: "9"}},
 		"10001 combinations":          {good, Grid{N: "1:10001"}},
 	} {

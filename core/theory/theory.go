@@ -84,11 +84,11 @@ func For(c sweep.Criterion, p *trial.Point) Prediction {
 	const leastOverlap = 0.5
 	switch overlap := p.MinOverlap.InexactFloat64(); {
 	case c.Kind != sweep.Capacity || c.Measure == stats.BER || !unbiased(p):
-	case overlap >= leastOverlap && overlap < 1 && inEquilibrium(p) && (p.Update != recall.Sync || p.Cycles == trial.Read):
+	case overlap >= leastOverlap && !p.ExactRecall() && inEquilibrium(p) && (p.Update != recall.Sync || p.Cycles == trial.Read):
 		if load := RetrievalCapacity(p.Temperature.InexactFloat64(), overlap); load > 0 {
 			return Prediction{AGS, "load", load}
 		}
-	case overlap < 1 || p.Hot() || p.N < 2:
+	case !p.ExactRecall() || p.Hot() || p.N < 2:
 	case p.Rule == rule.Margin && p.Margin.IsZero() && !p.Diagonal.Numeric() && noiseless(p):
 		return Prediction{Gardner, "load", 2}
 	case hopfield(p) && (noiseless(p) || 2*p.Flips < p.N && p.MaxSteps >= settling):

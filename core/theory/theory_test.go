@@ -82,6 +82,7 @@ func TestTheoriesKeepToTheirAssumptions(t *testing.T) {
 		{sweep.Grid{MinOverlap: "0.9", Temperature: "0.2"}, AGS, AGS},
 		{sweep.Grid{MinOverlap: "0.9", Update: "sync"}, AGS, ""},
 		{sweep.Grid{MinOverlap: "0.9", Update: "sync", Cycles: "read"}, AGS, AGS},
+		{sweep.Grid{MinOverlap: "0.99"}, AGS, McEliece},
 		{sweep.Grid{MinOverlap: "0.2"}, AGS, ""},
 		{sweep.Grid{Noise: "0.1"}, "", McEliece},
 		{sweep.Grid{Noise: "0.1", MinOverlap: "0.9"}, "", ""},

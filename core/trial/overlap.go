@@ -29,6 +29,9 @@ func (p *Point) gauge() gauge {
 	return g
 }
 
+// ExactRecall reports whether a single wrong neuron fails a probe.
+func (p *Point) ExactRecall() bool { return p.gauge().farthest == 0 }
+
 func (g *gauge) score(e errorCount) int64 {
 	return g.whole - g.miss*int64(e.misses) - g.falseFiring*int64(e.wrong-e.misses)
 }

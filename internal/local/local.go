@@ -34,22 +34,24 @@ func (m Machine) plan(p *trial.Point) trial.Plan { return trial.PlanFor(p).Withi
 // Bytes returns the memory of a trial of the point or, if it does not fit, the least that would do.
 func (m Machine) Bytes(p *trial.Point) int64 { return m.plan(p).Bytes(m.Threads) }
 
-// Check refuses the first point whose trials do not fit in memory.
+// Check refuses the points if the trials of any do not fit in memory, and names the one that needs most.
 func (m Machine) Check(points ...sweep.Point) error {
+	var p trial.Point
+	need := m.Memory
 	for i := range points {
-		p := points[i].Point
-		need := m.Bytes(&p)
-		if need <= m.Memory {
-			continue
+		if bytes := m.Bytes(&points[i].Point); bytes > need {
+			p, need = points[i].Point, bytes
 		}
-		fix := "lower n"
-		if most := sort.Search(p.M, func(less int) bool { p := p; p.M = less + 1; return m.Bytes(&p) > m.Memory }); most > 0 {
-			fix = fmt.Sprintf("lower m to %d", most)
-		}
-		return fmt.Errorf("a trial of n = %d, m = %d needs %s of memory, and may use %s: raise --memory if the machine has more, or %s",
-			p.N, p.M, humanize.BytesN(uint64(need), 4), humanize.BytesN(uint64(m.Memory), 4), fix)
 	}
-	return nil
+	if need == m.Memory {
+		return nil
+	}
+	fix := "lower n"
+	if most := sort.Search(p.M, func(less int) bool { p := p; p.M = less + 1; return m.Bytes(&p) > m.Memory }); most > 0 {
+		fix = fmt.Sprintf("lower m to %d", most)
+	}
+	return fmt.Errorf("a trial of n = %d, m = %d needs %s of memory, and may use %s: raise --memory if the machine has more, or %s",
+		p.N, p.M, humanize.BytesN(uint64(need), 4), humanize.BytesN(uint64(m.Memory), 4), fix)
 }
 
 // Build returns the network of one trial, which uses all threads.
@@ -99,7 +101,7 @@ func (m Machine) Run(ctx context.Context, driver *schedule.Driver, name, host st
 		err = dismissal
 	})
 	if unfit != nil {
-		return fmt.Errorf("the search cannot go on: %w", m.Check(sweep.Point{Point: *unfit}))
+		return fmt.Errorf("the search cannot go on, unless its range ends sooner (as with --m FIRST:LAST): %w", m.Check(sweep.Point{Point: *unfit}))
 	}
 	return err
 }
