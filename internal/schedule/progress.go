@@ -41,6 +41,8 @@ func (s *Scheduler) Progress(name string) Progress {
 		p.Trials, spent = p.Trials+stored, spent+t.seconds()*float64(stored)
 	}
 	if p.Share = 1; left > 0 {
+		underWay := min(s.underWay(j), 0.99*left)
+		spent, left = spent+underWay, left-underWay
 		p.Share = spent / (spent + left)
 	}
 	if j.inFlight > 0 && spent > 0 && p.Running {
@@ -76,6 +78,26 @@ func (p *Progress) addSearch(curves []*curve, roomiest *worker) {
 		p.Trials, p.Share = p.Trials+answer.Trials, p.Share+answer.Share
 	}
 	p.Share /= float64(len(curves))
+}
+
+// underWay guesses the seconds of work that a sweep's long shards have done, so that progress
+// moves within a trial of hours. Past half of what is expected it slows, and never arrives.
+func (s *Scheduler) underWay(j *job) (seconds float64) {
+	for i := 0; i < len(s.workers) && j.inFlight > 0; i++ {
+		w := s.workers[i]
+		for _, sh := range w.shards {
+			age := s.now.Sub(sh.issued).Seconds()
+			if sh.job != j || sh.released || !s.long(age) {
+				continue
+			}
+			share := age * float64(w.Threads) / float64(len(w.shards)) / sh.expected()
+			if share > 0.5 {
+				share = 1 - 0.25/share
+			}
+			seconds += share * sh.expected()
+		}
+	}
+	return seconds
 }
 
 // threadsFor returns a sweep's share of all threads.

@@ -244,3 +244,18 @@ func TestAWorkersSpeedIsItsRecentOne(t *testing.T) {
 		t.Errorf("an idle minute shows as %v", status.Speed)
 	}
 }
+
+func TestProgressMovesWithinALongTrial(t *testing.T) {
+	w := newWorld(t)
+	w.addMachine("a", 1, time.Hour)
+	w.submit(newSweep("s", "400000 40000 0", 1))
+	w.until(func() bool { return w.now.Unix() > 1e9+3 })
+	before := w.Progress("s")
+	for w.step(); w.Running("s"); w.step() {
+		now := w.Progress("s")
+		if now.Share <= before.Share && now.Share < 0.98 || now.Share >= 1 || now.SecondsLeft <= 0 {
+			t.Fatalf("after %+v comes %+v", before, now)
+		}
+		before = now
+	}
+}

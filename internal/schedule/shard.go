@@ -41,6 +41,14 @@ func (sh *shard) add(p part, host string, bytes int64, seconds float64) {
 	sh.bytes, sh.seconds = max(sh.bytes, bytes), sh.seconds+seconds
 }
 
+// expected returns the seconds of a sweep's shard by the latest pace, which may be far from the one that sized it.
+func (sh *shard) expected() (seconds float64) {
+	for i := range sh.parts {
+		seconds += sh.parts[i].seconds() * float64(sh.parts[i].Count)
+	}
+	return seconds
+}
+
 func (sh *shard) release() {
 	if sh.released {
 		return

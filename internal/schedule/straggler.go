@@ -12,11 +12,7 @@ func (s *Scheduler) findStragglers() {
 			if sh.job == nil {
 				continue
 			}
-			var expected float64 // by the latest pace, which may be far from the one that sized it
-			for i := range sh.parts {
-				expected += sh.parts[i].seconds() * float64(sh.parts[i].Count)
-			}
-			if s.now.Sub(sh.issued).Seconds() > 3*max(expected, sh.waited)+3*s.config.ShardTime.Seconds() {
+			if s.now.Sub(sh.issued).Seconds() > 3*max(sh.expected(), sh.waited)+3*s.config.ShardTime.Seconds() {
 				sh.job.late = append(sh.job.late, sh)
 				s.makeReady(sh.job)
 			}
