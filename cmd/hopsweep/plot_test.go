@@ -32,8 +32,8 @@ func TestSavedResultsPlotAsTheRunDid(t *testing.T) {
 
 func TestACapacityIsDrawnWithItsFit(t *testing.T) {
 	t.Parallel()
-	if !strings.Contains(figureFrom(t, "capacity --n 16,32,64,128 --min-overlap 0.9 --precision 0.2 --plot"), "fit of limit") {
-		t.Error("the figure cannot repeat the search's fit")
+	if !strings.Contains(figureFrom(t, "capacity --n 32,64,128,256 --min-overlap 0.9 --precision 0.2 --plot"), "fit of limit") {
+		t.Error("the figure lacks the fit")
 	}
 }
 

@@ -113,7 +113,7 @@ def survey(binary: str, directory: Path, most_n: int) -> None:
     print_row("---", *["---:"] * len(files))
     for command, line in COMMANDS.items():
         sized = {n: line.format(n=n, m=patterns_for("", n), file=file) for n, file in files.items()}
-        too_long = {262144} if command == "capacity" else set()
+        too_long = {262144} if command in ("capacity", "tolerance") else set()
         print_row(f"`{command}`", *("" if n in too_long else f"{wall_s(binary, sized[n]):.2f}" for n in sized))
 
 
