@@ -32,7 +32,7 @@ type Answer struct {
 	Share       float64 // roughly, of the way to the end
 	Done        bool
 	Capped      bool   // the interval is as narrow as the trials allow, and wider than was asked
-	Limit       *Limit // if [Search.LimitOf] has found one
+	Limit       *Limit // if [Search.AddLimits] has found one
 }
 
 // Unknown names the parameters that follow from the count, if there is none.

@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"maps"
 	"math"
 	"slices"
 
@@ -25,7 +26,6 @@ func (s *Search) findSeries() {
 		grid   Grid
 		probes int
 	}
-	s.series = make([][]int, len(s.Curves))
 	groups := map[rest][]int{}
 	for i := range s.Curves {
 		if p := &s.Curves[i]; s.Kind == Capacity && p.Family == pattern.RandomFamily && !p.ExactRecall() && (p.Flips == 0 || !p.Noise.IsZero()) {
@@ -36,20 +36,25 @@ func (s *Search) findSeries() {
 			groups[rest{g, p.askedProbes}] = append(groups[rest{g, p.askedProbes}], i)
 		}
 	}
-	for _, group := range groups {
-		for _, i := range group {
-			s.series[i] = group
+	s.series = slices.Collect(maps.Values(groups))
+}
+
+// AddLimits gives the answers of all the curves their limits. Curves that differ only in n share one.
+func (s *Search) AddLimits(answers []Answer) {
+	for _, series := range s.series {
+		limit := limitOf(series, answers)
+		for _, i := range series {
+			answers[i].Limit = limit
 		}
 	}
 }
 
-// LimitOf returns that of a curve and those that differ from it only in n, once all are done.
-// It is nil unless four or more of them have answers, at n that span a factor of 8,
-// and every fit stays above 0, which it does not where n is far too small for it.
-func (s *Search) LimitOf(curve int, answerOf func(curve int) Answer) *Limit {
+// limitOf is nil until all of a series are done, and unless four or more have answers, at n that span
+// a factor of 8, and every fit stays above 0, which it does not where n is far too small for it.
+func limitOf(series []int, answers []Answer) *Limit {
 	var sizes, loads, margins []float64
-	for _, i := range s.series[curve] {
-		a := answerOf(i)
+	for _, i := range series {
+		a := &answers[i]
 		if !a.Done {
 			return nil
 		}

@@ -8,12 +8,13 @@ import (
 	"github.com/hopsweep/hopsweep/core/trial"
 )
 
-func limitOf(s *Search, run source) *Limit {
+func firstLimit(s *Search, run source) *Limit {
 	answers := make([]Answer, len(s.Curves))
 	for i := range answers {
 		answers[i] = solve(s, i, run)
 	}
-	return s.LimitOf(0, func(i int) Answer { return answers[i] })
+	s.AddLimits(answers)
+	return answers[0].Limit
 }
 
 func scaling(p *trial.Point) float64 {
@@ -25,7 +26,7 @@ func TestTheLimitsIntervalCovers(t *testing.T) {
 	t.Parallel()
 	s, covered := newSearch(t, goal(Capacity, stats.PER, 0.5), Grid{N: "1000,2000,4000,8000", Noise: "0.1", Probes: "8", MinOverlap: "0.9"}), 0
 	for seed := range uint64(100) {
-		limit := limitOf(s, made(seed, scaling))
+		limit := firstLimit(s, made(seed, scaling))
 		if limit.Low < 0.2 && 0.2 < limit.High && limit.High-limit.Low < 0.01 {
 			covered++
 		}
@@ -49,7 +50,7 @@ func TestWhatHasNoLimit(t *testing.T) {
 		{N: "64,128,256,512", MinOverlap: "0.9", Family: "hadamard"},
 		{N: "100,200", MinOverlap: "0.8,0.9", Noise: "0,0.1"},
 	} {
-		if limit := limitOf(newSearch(t, goal(Capacity, stats.PER, 0.5), g), made(1, scaling)); limit != nil {
+		if limit := firstLimit(newSearch(t, goal(Capacity, stats.PER, 0.5), g), made(1, scaling)); limit != nil {
 			t.Errorf("%+v has the limit %+v", g, limit)
 		}
 	}
@@ -57,14 +58,14 @@ func TestWhatHasNoLimit(t *testing.T) {
 
 func TestAFitThatGoesBelowZeroIsNoLimit(t *testing.T) {
 	steep := func(p *trial.Point) float64 { return logistic(float64(p.M), 200, 1) }
-	if limit := limitOf(newSearch(t, goal(Capacity, stats.PER, 0.5), Grid{N: "100,200,400,800", MinOverlap: "0.3"}), made(1, steep)); limit != nil {
+	if limit := firstLimit(newSearch(t, goal(Capacity, stats.PER, 0.5), Grid{N: "100,200,400,800", MinOverlap: "0.3"}), made(1, steep)); limit != nil {
 		t.Errorf("got %+v", limit)
 	}
 }
 
 func TestTheHebbRuleTendsToItsKnownCapacity(t *testing.T) {
 	t.Parallel()
-	limit := limitOf(newSearch(t, goal(Capacity, stats.PER, 0.5), Grid{N: "256,512,1024,2048", MinOverlap: "0.9", Seed: 1}), networks(t))
+	limit := firstLimit(newSearch(t, goal(Capacity, stats.PER, 0.5), Grid{N: "256,512,1024,2048", MinOverlap: "0.9", Seed: 1}), networks(t))
 	if limit.Value < 0.135 || limit.Value > 0.145 || limit.CubeRoot > limit.Low || limit.Inverse < limit.High {
 		t.Errorf("got %+v", limit)
 	}

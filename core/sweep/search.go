@@ -76,7 +76,7 @@ type Search struct {
 
 	from, to decimal.Decimal // as they were typed; equal if they were not
 	asShare  bool
-	series   [][]int // for each curve, those that differ from it only in n, if they may have a limit
+	series   [][]int // curves that differ only in n, and may have a limit
 }
 
 // NewSearch returns the search that has a curve for each combination of a grid's other parameters. If the grid

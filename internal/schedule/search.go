@@ -50,18 +50,18 @@ func (c *curve) troubled() *task {
 	return nil
 }
 
-func (j *job) answer(row int) Outcome {
-	answer := j.curves[row].Answer()
-	answer.Limit = j.Search.LimitOf(row, func(other int) sweep.Answer {
-		a := j.curves[other].Answer()
-		a.Done = a.Done && j.curves[other].troubled() == nil
-		return a
-	})
-	o := Outcome{Answer: &answer, Done: answer.Done}
-	if t := j.curves[row].troubled(); t != nil {
-		o.Done, o.Problem = false, t.problem()
+// answers returns the rows of a search. They are worked out together, since a limit needs several.
+func (j *job) answers() Table {
+	answers, outcomes := make([]sweep.Answer, len(j.curves)), make([]Outcome, len(j.curves))
+	for i, c := range j.curves {
+		answers[i] = c.Answer()
+		if t := c.troubled(); t != nil {
+			answers[i].Done, outcomes[i].Problem = false, t.problem()
+		}
+		outcomes[i].Answer, outcomes[i].Done = &answers[i], answers[i].Done
 	}
-	return o
+	j.Search.AddLimits(answers)
+	return Table{j.Points, func(row int) Outcome { return outcomes[row] }}
 }
 
 // tried returns the points of a search, curve by curve, each with the most trials that it has wanted.

@@ -32,7 +32,7 @@ func (s *Scheduler) Table(name string, tried bool) Table {
 	case tried:
 		return j.tried()
 	default:
-		return Table{j.Points, j.answer}
+		return j.answers()
 	}
 }
 
