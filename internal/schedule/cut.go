@@ -1,10 +1,6 @@
 package schedule
 
-import (
-	"cmp"
-
-	"github.com/hopsweep/hopsweep/core/trial"
-)
+import "github.com/hopsweep/hopsweep/core/trial"
 
 // cut makes a shard of the bundles at the head of a sweep's queue. It reports
 // whether it stopped at one that must wait for the worker to free memory.
@@ -23,7 +19,9 @@ func (s *Scheduler) cut(j *job, w *worker, mayBeLong bool) (sh shard, wait bool)
 			}
 			p, bytes := follow(need, w)
 			each := p.seconds()
-			budget = cmp.Or(budget, s.budget(need.task, each, w))
+			if budget == 0 {
+				budget = s.budget(need.task, each, w)
+			}
 			if !mayBeLong && (s.long(each) || b.pace == 0 && j.inFlight > 0 && (!j.timed || len(j.late) > 0)) || len(sh.parts) > 0 && (p.alone || sh.seconds+each > budget) {
 				return sh, false
 			}
@@ -54,9 +52,12 @@ func (s *Scheduler) cut(j *job, w *worker, mayBeLong bool) (sh shard, wait bool)
 func (s *Scheduler) leader(b *bundle, w *worker) (_ want, fits bool) {
 	b.queued = false
 	for _, t := range b.tasks {
-		if t.open && !w.fitsTask(t) {
+		if !t.open {
+			continue
+		}
+		if !w.fitsTask(t) {
 			b.queued = true
-		} else if need, ok := t.wants(); t.open && ok {
+		} else if need, ok := t.wants(); ok {
 			if b.queued, fits = true, true; s.suits(w, need) {
 				return need, true
 			}
