@@ -48,16 +48,7 @@ func (c column) isRate() bool { return c.among("per", "ber") }
 func (c column) in(row *pb.Row) bool { return c.field() != nil && row.ProtoReflect().Has(c.field()) }
 
 // text returns a row's value in full, or "" if it has none.
-func (c column) text(row *pb.Row) string {
-	if !c.in(row) {
-		return ""
-	}
-	value := row.ProtoReflect().Get(c.field())
-	if c.field().Kind() == protoreflect.DoubleKind {
-		return strconv.FormatFloat(value.Float(), 'f', -1, 64)
-	}
-	return value.String()
-}
+func (c column) text(row *pb.Row) string { return row.Text(string(c)) }
 
 func (c column) number(row *pb.Row) float64 { return parse(c.text(row)) }
 

@@ -16,7 +16,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 	"google.golang.org/protobuf/encoding/protojson"
-	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/hopsweep/hopsweep/core/sweep"
 	"github.com/hopsweep/hopsweep/core/trial"
@@ -110,7 +109,7 @@ var searchWords = map[string][]string{
 // checkWords finds those that were mistyped, each of which would become a curve of its own.
 func checkWords(row *pb.Row) error {
 	for _, name := range []string{"family", "rule", "tie", "update", "noise_model", "cycles", "search", "outcome"} {
-		word, choices := cell(row.ProtoReflect(), rowFields.ByName(protoreflect.Name(name))), trial.Choices[name]
+		word, choices := row.Text(name), trial.Choices[name]
 		if choices == nil {
 			choices = searchWords[name]
 		}

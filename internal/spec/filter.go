@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strconv"
 
-	"google.golang.org/protobuf/reflect/protoreflect"
-
 	"github.com/hopsweep/hopsweep/core/sweep"
 	pb "github.com/hopsweep/hopsweep/proto/hopsweep/v1"
 )
@@ -71,15 +69,5 @@ func (f Filter) Done(done bool) bool { return f.done == nil || *f.done == done }
 
 // Row reports whether a row passes.
 func (f Filter) Row(row *pb.Row) bool {
-	message := row.ProtoReflect()
-	return f.Done(row.GetDone()) && f.keeps(func(p *sweep.Parameter) string {
-		switch column := message.Descriptor().Fields().ByName(protoreflect.Name(p.Name)); {
-		case !message.Has(column):
-			return ""
-		case column.Kind() == protoreflect.DoubleKind:
-			return strconv.FormatFloat(message.Get(column).Float(), 'f', -1, 64)
-		default:
-			return message.Get(column).String()
-		}
-	})
+	return f.Done(row.GetDone()) && f.keeps(func(p *sweep.Parameter) string { return row.Text(p.Name) })
 }
