@@ -12,7 +12,6 @@ import (
 	"github.com/hopsweep/hopsweep/core/dense"
 	"github.com/hopsweep/hopsweep/core/kernel"
 	"github.com/hopsweep/hopsweep/core/pattern"
-	"github.com/hopsweep/hopsweep/core/random"
 )
 
 // Options are the parameters of the rules.
@@ -48,7 +47,7 @@ type Result struct {
 // A Learner learns sets of one size, one at a time, in the same memory.
 type Learner interface {
 	// Learn fails only if ctx ends.
-	Learn(ctx context.Context, patterns *pattern.Set, stream random.Stream) (Result, error)
+	Learn(ctx context.Context, patterns *pattern.Set) (Result, error)
 }
 
 // A Rule makes learners for m patterns of n neurons.

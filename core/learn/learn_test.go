@@ -13,7 +13,6 @@ import (
 	"github.com/hopsweep/hopsweep/core/crew"
 	"github.com/hopsweep/hopsweep/core/kernel"
 	"github.com/hopsweep/hopsweep/core/pattern"
-	"github.com/hopsweep/hopsweep/core/random"
 )
 
 var (
@@ -38,9 +37,9 @@ func digest(t *testing.T, rule Rule, k *kernel.Kernel, threads *crew.Crew, sets 
 	for _, set := range sets {
 		learner := rule.New(set.N, set.M, options, k, threads)
 		if threads != nil {
-			_, _ = learner.Learn(t.Context(), randomSet(set.N, set.M, 9), random.Stream{})
+			_, _ = learner.Learn(t.Context(), randomSet(set.N, set.M, 9))
 		}
-		result, err := learner.Learn(t.Context(), set, random.Stream{})
+		result, err := learner.Learn(t.Context(), set)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -72,7 +71,7 @@ func TestBytesBoundsMemory(t *testing.T) {
 			set := randomSet(size[0], size[1], 1)
 			var before, after runtime.MemStats
 			runtime.ReadMemStats(&before)
-			_, _ = rule.New(set.N, set.M, options, kernel.Best(), nil).Learn(t.Context(), set, random.Stream{})
+			_, _ = rule.New(set.N, set.M, options, kernel.Best(), nil).Learn(t.Context(), set)
 			runtime.ReadMemStats(&after)
 			if got, bound := int64(after.TotalAlloc-before.TotalAlloc), rule.Bytes(set.N, set.M); got > bound || bound > got+2<<20 {
 				t.Errorf("%s %v allocates %d bytes, and promises %d", rule.name, size, got, bound)
@@ -100,10 +99,10 @@ func TestLearnStopsAnywhereAndRecovers(t *testing.T) {
 			want := fmt.Sprint(learned(t, rule.Rule, options, set))
 			for polls := 0; ; polls += 1 + polls/50 {
 				learner := rule.New(set.N, set.M, options, kernel.Best(), nil)
-				got, err := learner.Learn(&countdown{t.Context(), polls}, set, random.Stream{})
+				got, err := learner.Learn(&countdown{t.Context(), polls}, set)
 				stopped := errors.Is(err, context.Canceled)
 				if stopped {
-					got, err = learner.Learn(t.Context(), set, random.Stream{})
+					got, err = learner.Learn(t.Context(), set)
 				}
 				if err != nil || fmt.Sprint(got) != want {
 					t.Fatalf("%s after %d polls: another result, or %v", rule.name, polls, err)
@@ -123,7 +122,7 @@ func TestLearnStopsSoon(t *testing.T) {
 		learner := rule.New(set.N, set.M, options, slowest, nil)
 		ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 		start := time.Now()
-		_, err := learner.Learn(ctx, set, random.Stream{})
+		_, err := learner.Learn(ctx, set)
 		cancel()
 		if took := time.Since(start); err == nil || took > 2*time.Second {
 			t.Errorf("%s took %v, and returned %v", rule.name, took, err)
@@ -139,7 +138,7 @@ func BenchmarkLearn(b *testing.B) {
 				set := randomSet(n, int(math.Round(load*n)), 1)
 				learner := rule.New(n, set.M, options, kernel.Best(), nil)
 				for b.Loop() {
-					_, _ = learner.Learn(b.Context(), set, random.Stream{})
+					_, _ = learner.Learn(b.Context(), set)
 				}
 				b.ReportMetric(rule.Terms(n, set.M)/3e8, "ms-expected")
 			})

@@ -8,7 +8,6 @@ import (
 	"github.com/hopsweep/hopsweep/core/dense"
 	"github.com/hopsweep/hopsweep/core/kernel"
 	"github.com/hopsweep/hopsweep/core/pattern"
-	"github.com/hopsweep/hopsweep/core/random"
 )
 
 // Projection is the orthogonal projection on the span of the patterns, so Wx = x for each.
@@ -54,7 +53,7 @@ type projection struct {
 	weights             []float32
 }
 
-func (l *projection) Learn(ctx context.Context, patterns *pattern.Set, _ random.Stream) (Result, error) {
+func (l *projection) Learn(ctx context.Context, patterns *pattern.Set) (Result, error) {
 	n := patterns.N
 	l.rank = 0
 	for first := 0; first < patterns.M && l.rank < n && ctx.Err() == nil; first += projectionBlock {

@@ -10,7 +10,6 @@ import (
 
 	"github.com/hopsweep/hopsweep/core/kernel"
 	"github.com/hopsweep/hopsweep/core/pattern"
-	"github.com/hopsweep/hopsweep/core/random"
 )
 
 // setOf returns the patterns in which neuron i of pattern p fires if the function says so.
@@ -47,7 +46,7 @@ func twinSet(n, m, free int) *pattern.Set {
 
 func learned(t testing.TB, rule Rule, o Options, set *pattern.Set) Result {
 	t.Helper()
-	result, err := rule.New(set.N, set.M, o, kernel.Best(), nil).Learn(t.Context(), set, random.New("test"))
+	result, err := rule.New(set.N, set.M, o, kernel.Best(), nil).Learn(t.Context(), set)
 	if err != nil {
 		t.Fatal(err)
 	}

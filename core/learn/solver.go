@@ -10,7 +10,6 @@ import (
 	"github.com/hopsweep/hopsweep/core/dense"
 	"github.com/hopsweep/hopsweep/core/kernel"
 	"github.com/hopsweep/hopsweep/core/pattern"
-	"github.com/hopsweep/hopsweep/core/random"
 )
 
 // Changing any of these changes the weights, and so the model version.
@@ -85,7 +84,7 @@ func solverTerms(n, m int) float64 {
 	return dense.Terms[float32](size*count*(steps*(min(count, 2.5*size)+100)+2*size)) + 2000*size*size
 }
 
-func (s *solver) Learn(ctx context.Context, patterns *pattern.Set, _ random.Stream) (Result, error) {
+func (s *solver) Learn(ctx context.Context, patterns *pattern.Set) (Result, error) {
 	s.load(ctx, patterns)
 	active := s.start(ctx)
 	for round := 1; active > 0 && ctx.Err() == nil; round++ {

@@ -7,7 +7,6 @@ import (
 	"github.com/hopsweep/hopsweep/core/dense"
 	"github.com/hopsweep/hopsweep/core/kernel"
 	"github.com/hopsweep/hopsweep/core/pattern"
-	"github.com/hopsweep/hopsweep/core/random"
 )
 
 // Storkey takes the patterns in order, and for each x adds (xᵢxⱼ − xᵢhⱼᵢ − hᵢⱼxⱼ)/n
@@ -47,7 +46,7 @@ type storkey struct {
 	weights          []float32
 }
 
-func (l *storkey) Learn(ctx context.Context, patterns *pattern.Set, _ random.Stream) (Result, error) {
+func (l *storkey) Learn(ctx context.Context, patterns *pattern.Set) (Result, error) {
 	n := patterns.N
 	l.w.Clear()
 	clear(l.diagonal)

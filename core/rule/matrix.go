@@ -110,7 +110,7 @@ func (m *matrix) Open(context.Context, int, []uint32) int { return m.N }
 
 func (m *matrix) Store(ctx context.Context, stream random.Stream) (learn.Result, error) {
 	m.bank.Draw(stream)
-	result, err := m.learner.Learn(ctx, m.bank.Set, stream)
+	result, err := m.learner.Learn(ctx, m.bank.Set)
 	if err == nil {
 		m.scale = m.scaleFor(result.Weights)
 		m.round(result.Weights)

@@ -8,7 +8,6 @@ import (
 	"github.com/hopsweep/hopsweep/core/kernel"
 	"github.com/hopsweep/hopsweep/core/learn"
 	"github.com/hopsweep/hopsweep/core/pattern"
-	"github.com/hopsweep/hopsweep/core/random"
 )
 
 // A sparseWeight sets a row of weights, given in how many patterns its neuron fires with each other, and each fires at all.
@@ -69,7 +68,7 @@ type counter struct {
 	weights           []float32
 }
 
-func (c *counter) Learn(ctx context.Context, patterns *pattern.Set, _ random.Stream) (learn.Result, error) {
+func (c *counter) Learn(ctx context.Context, patterns *pattern.Set) (learn.Result, error) {
 	n, m := c.plan.N, c.plan.M
 	for first := 0; first < n; first += kernel.StripNeurons {
 		transposeStrip(c.kernel, c.columns.Rows()[first*pattern.Words(m):], pattern.Words(m), patterns, first)
