@@ -52,6 +52,14 @@ func (c column) text(row *pb.Row) string { return row.Text(string(c)) }
 
 func (c column) number(row *pb.Row) float64 { return parse(c.text(row)) }
 
+// agrees reports whether two rows have the same value. A histogram has no text to compare.
+func (c column) agrees(a, b *pb.Row) bool {
+	if c == histogram {
+		return slices.Equal(a.GetOverlapHistogram(), b.GetOverlapHistogram())
+	}
+	return c.text(a) == c.text(b)
+}
+
 // parse returns the number that a text is, or none. Nothing that hopsweep measures comes near the bound.
 func parse(text string) float64 {
 	if x, err := strconv.ParseFloat(text, 64); err == nil && math.Abs(x) < 1e100 {

@@ -210,7 +210,7 @@ func (p *plan) dropRepeats() error {
 	for _, same := range places {
 		first := p.rows[same[0]]
 		for _, i := range same[1:] {
-			if p.result.text(p.rows[i]) == p.result.text(first) && (p.result != histogram || slices.Equal(first.GetOverlapHistogram(), p.rows[i].GetOverlapHistogram())) {
+			if p.result.agrees(first, p.rows[i]) {
 				continue
 			}
 			for _, c := range columnsWhere(column.isParameter) {

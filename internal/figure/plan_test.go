@@ -169,3 +169,13 @@ func TestRefusals(t *testing.T) {
 		says(t, fmt.Sprint(err), test.want)
 	}
 }
+
+func TestARowInTwoFilesHasOneHistogram(t *testing.T) {
+	rows, o := Combine(sweepRows(t, "n=100 m=10,20"), sweepRows(t, "n=100 m=10,20")), Options{Y: histogram}
+	if histograms := layersOf[bars](drawn(t, rows, o)); len(histograms) != 2 {
+		t.Errorf("two points have %d histograms", len(histograms))
+	}
+	rows[0].OverlapHistogram[0]++
+	_, err := OfRows(rows, o)
+	says(t, fmt.Sprint(err), "a different overlap_histogram")
+}
