@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/hopsweep/hopsweep/internal/spec"
 )
 
 // A filterFlag holds a list for each key, as the API takes them.
@@ -21,7 +23,7 @@ func (f filterFlag) Type() string   { return "KEY=LIST" }
 
 func (f filterFlag) Set(text string) error {
 	key, list, ok := strings.Cut(text, "=")
-	if key = strings.ReplaceAll(strings.ToLower(key), "-", "_"); !ok || f[key] != "" {
+	if key = spec.FieldName(key); !ok || f[key] != "" {
 		return errors.New("it takes KEY=LIST, once for each key, such as load=0.1,0.2")
 	}
 	f[key] = list

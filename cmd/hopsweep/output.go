@@ -16,7 +16,7 @@ func addOutputFlags(cmd *cobra.Command) *report.Output {
 	o := &report.Output{}
 	cmd.Flags().StringVar(&o.Format, "format", "", "the `name` table, csv or json (default the extension of --out, or table)")
 	cmd.Flags().StringVar(&o.Path, "out", "", "write the results to this `file`, whole or not at all")
-	complete(cmd, "format", "table", "csv", "json")
+	complete(cmd, "format", report.FormatNames...)
 	addPlotFlag(cmd, "the results", func(file figureFile) { o.Plot = file })
 	return o
 }

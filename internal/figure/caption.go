@@ -9,10 +9,8 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/hopsweep/hopsweep/core/sweep"
+	"github.com/hopsweep/hopsweep/internal/report"
 )
-
-// unsaid are the settings that a caption leaves out, since they mean that a feature is not used.
-var unsaid = map[column]string{"winners": "false", "temperature": "0", "anneal": "0", "noise_model": "exact"}
 
 // noteSettings adds to the caption all that the axes, the legend and the titles do not say.
 func (p *plan) noteSettings(f *Figure) {
@@ -35,7 +33,7 @@ func (p *plan) settings() (terms []string) {
 		case f.among("patterns_digest", "measure", "target"):
 		case p.leader[f] != nil:
 			terms = append(terms, p.byLeader(f))
-		case !f.varies() && f.settings[0] != unsaid[f.column]:
+		case !f.varies() && !report.GoesWithoutSaying(string(f.column), f.settings[0]):
 			terms = append(terms, equation(f.symbol(), p.fixed(f.column)))
 		}
 	}
@@ -52,7 +50,7 @@ func (p *plan) fixed(c column) string {
 
 func (p *plan) criterion() string {
 	measure := cmp.Or(labels[column(p.fixed("measure"))], "error rate")
-	text := fmt.Sprintf("The %s is the largest %s up to which the %s stays under %s", p.search, answers[p.search].share, measure, cmp.Or(p.fixed("target"), "its target"))
+	text := fmt.Sprintf("The %s is the largest %s up to which the %s stays under %s", p.search, p.answerShare(), measure, cmp.Or(p.fixed("target"), "its target"))
 	switch overlap := p.fixed("min_overlap"); {
 	case overlap == "" || p.fixed("measure") == "ber":
 		return text + "."

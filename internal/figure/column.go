@@ -9,6 +9,7 @@ import (
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
+	"github.com/hopsweep/hopsweep/core/sweep"
 	pb "github.com/hopsweep/hopsweep/proto/hopsweep/v1"
 )
 
@@ -35,6 +36,11 @@ func (c column) among(others ...column) bool { return slices.Contains(others, c)
 // isParameter reports whether a column says what was run, and not what came of it.
 func (c column) isParameter() bool {
 	return c.field().Index() <= column("seed").field().Index() || c.among("measure", "target", "model_version")
+}
+
+// isFoundBy reports whether a column is the answer of a kind of search, which is "" for a grid.
+func (c column) isFoundBy(search string) bool {
+	return search != "" && slices.Contains(sweep.Searched(search), string(c))
 }
 
 func (c column) isNumeric() bool {

@@ -52,7 +52,7 @@ func (p *plan) estimate(i int) estimate {
 			e.value = none
 		}
 	case p.isAnswer(c):
-		share, scale := answers[p.search].share, 1.0
+		share, scale := p.answerShare(), 1.0
 		if c != share {
 			scale = column("n").number(row)
 		}

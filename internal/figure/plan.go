@@ -25,9 +25,6 @@ type plan struct {
 	leader        map[*factor]*factor // of those that only the caption names
 }
 
-// answers gives what each search finds.
-var answers = map[string]pair{sweep.Capacity: loads, sweep.Tolerance: noises}
-
 // wide is how many loads and noises make a heat map.
 const wide = 6
 
@@ -56,7 +53,10 @@ func newPlan(rows []*pb.Row, o Options) (*plan, error) {
 	return p, nil
 }
 
-func (p *plan) isAnswer(c column) bool { return p.search != "" && answers[p.search].has(c) }
+func (p *plan) isAnswer(c column) bool { return c.isFoundBy(p.search) }
+
+// answerShare returns the column of a search's answer as a share of n.
+func (p *plan) answerShare() column { return column(sweep.Searched(p.search)[1]) }
 
 func (p *plan) has(c column) bool { return slices.ContainsFunc(p.rows, c.in) }
 
@@ -71,7 +71,7 @@ func (p *plan) findFactors() {
 }
 
 func (p *plan) checkNames() error {
-	if _, ok := answers[p.search]; !ok && p.search != "" {
+	if p.search != "" && p.search != sweep.Capacity && p.search != sweep.Tolerance {
 		return fmt.Errorf("search cannot be %.50q: it is capacity or tolerance", p.search)
 	}
 	for _, c := range p.named() {
@@ -116,7 +116,7 @@ func (p *plan) usualResult() column {
 	}
 	switch {
 	case p.search != "":
-		return answers[p.search].share
+		return p.answerShare()
 	case every(func(row *pb.Row) bool { return row.GetTheoryOf() == "ber" }):
 		return "ber"
 	case every(func(row *pb.Row) bool { return row.GetTheoryOf() == "margin_reached" && row.GetFlips() == 0 }) && p.has("margin_reached"):

@@ -60,7 +60,7 @@ func (o Options) Check() error {
 func (o Options) request() (request, error) {
 	var faults []error
 	find := func(flag, typed string, fits func(column) bool) column {
-		c, choices := column(strings.ReplaceAll(strings.ToLower(strings.TrimSpace(typed)), "-", "_")), columnsWhere(fits)
+		c, choices := column(spec.FieldName(typed)), columnsWhere(fits)
 		if typed != "" && !c.among(choices...) {
 			var names []string
 			for _, choice := range choices {
@@ -113,7 +113,7 @@ func Combine(files ...[]*pb.Row) (rows []*pb.Row) {
 	key := func(row *pb.Row) string {
 		texts := []string{row.GetSearch()}
 		for _, c := range parameters {
-			if answer, ok := answers[row.GetSearch()]; !ok || !answer.has(c) {
+			if !c.isFoundBy(row.GetSearch()) {
 				texts = append(texts, c.text(row))
 			}
 		}

@@ -41,10 +41,9 @@ func addAnswer(row *pb.Row, a *sweep.Answer) {
 
 // answerLayout is the table of a search.
 func answerLayout(kind string) layout {
-	share, count, heading := rowFields.ByName("load"), rowFields.ByName("m"), "capacity, as load [95%]"
-	if kind == sweep.Tolerance {
-		share, count, heading = rowFields.ByName("noise"), rowFields.ByName("flips"), "tolerance, as noise [95%]"
-	}
+	names := sweep.Searched(kind)
+	count, share := rowFields.ByName(protoreflect.Name(names[0])), rowFields.ByName(protoreflect.Name(names[1]))
+	heading := fmt.Sprintf("%s, as %s [95%%]", kind, share.Name())
 	low, high := rowFields.ByName(share.Name()+"_lo"), rowFields.ByName(share.Name()+"_hi")
 	answer := func(row *pb.Row) string {
 		switch message := row.ProtoReflect(); {

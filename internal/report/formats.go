@@ -18,6 +18,9 @@ import (
 // Formats are the ways to write rows, by name.
 var Formats = map[string]func(io.Writer, Rows) error{"table": writeTable, "csv": writeCSV, "json": writeJSON}
 
+// FormatNames are its keys, with the default first.
+var FormatNames = []string{"table", "csv", "json"}
+
 // The buffered writers here keep their first error for Flush.
 
 func writeCSV(w io.Writer, rows Rows) error {

@@ -46,7 +46,7 @@ func (o Output) format() string {
 
 // Check finds out, before any work is done, whether results could be written, and not over one of the inputs.
 func (o Output) Check(inputs ...string) error {
-	err := CheckFormat(o.format(), "table", "csv", "json")
+	err := CheckFormat(o.format(), FormatNames...)
 	switch Extension(o.Path) {
 	case "xlsx", "xls", "mat", "npy", "parquet", "tsv", "gz":
 		return fmt.Errorf("hopsweep cannot write %s files: use .csv or .json", filepath.Ext(o.Path))

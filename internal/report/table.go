@@ -46,8 +46,6 @@ var (
 	}}
 	// modelResults are shown if any row has them.
 	modelResults = []protoreflect.Name{"average_overlap", "bits_per_synapse", "solved", "no_solution", "gave_up", "margin_reached", "theory"}
-	// goesWithoutSaying is left out above the table.
-	goesWithoutSaying = []string{"winners=false", "temperature=0", "anneal=0", "noise_model=exact", "done=true"}
 )
 
 func writeTable(w io.Writer, rows Rows) error {
@@ -135,14 +133,20 @@ func theoryNote(row *pb.Row) string {
 	return fmt.Sprintf("The theory of %s is %s", row.GetTheoryOf(), theory.Describe(row.GetTheoryName()))
 }
 
+// unremarkable are the values that only say that a feature is not used, or that nothing is amiss.
+var unremarkable = map[string]string{"winners": "false", "temperature": "0", "anneal": "0", "noise_model": "exact", "done": "true"}
+
+// GoesWithoutSaying reports whether a table's heading or a figure's caption leaves out a value that all rows share.
+func GoesWithoutSaying(column, text string) bool { return text == "" || text == unremarkable[column] }
+
 func writeConstants(w io.Writer, columns []column) {
 	const width = 80
 	line := ""
 	for _, c := range columns {
-		said := fmt.Sprintf("%s=%s", c.field.Name(), shorten(c.field, c.text))
-		if c.varies || c.text == "" || slices.Contains(goesWithoutSaying, said) {
+		if c.varies || GoesWithoutSaying(string(c.field.Name()), c.text) {
 			continue
 		}
+		said := fmt.Sprintf("%s=%s", c.field.Name(), shorten(c.field, c.text))
 		if len(line)+len(said) > width {
 			fmt.Fprintln(w, strings.TrimSpace(line))
 			line = ""
