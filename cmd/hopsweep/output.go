@@ -10,6 +10,7 @@ import (
 
 	"github.com/hopsweep/hopsweep/internal/figure"
 	"github.com/hopsweep/hopsweep/internal/report"
+	pb "github.com/hopsweep/hopsweep/proto/hopsweep/v1"
 )
 
 func addOutputFlags(cmd *cobra.Command) *report.Output {
@@ -61,7 +62,13 @@ func (f figureFile) Check(inputs ...string) error {
 }
 
 func (f figureFile) Draw(rows report.Rows) error {
-	drawn, err := figure.OfRows(slices.Collect(rows), figure.Options{})
+	var kept []*pb.Row
+	for row := range rows {
+		if kept = append(kept, row); len(kept) > figure.MaxRows {
+			break // these are enough to be refused, and a sweep may have ten times as many
+		}
+	}
+	drawn, err := figure.OfRows(kept, figure.Options{})
 	if err != nil {
 		return fmt.Errorf("%s is not drawn; give the results, as CSV or JSON, to 'hopsweep plot': %w", f, err)
 	}

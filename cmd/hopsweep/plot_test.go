@@ -5,6 +5,9 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/hopsweep/hopsweep/internal/figure"
+	pb "github.com/hopsweep/hopsweep/proto/hopsweep/v1"
 )
 
 // figureFrom runs a command that ends with the flag of a figure's file, and returns the SVG.
@@ -91,5 +94,18 @@ func TestResultsOutliveAFigureThatCannotBeDrawn(t *testing.T) {
 	run := start(t, "run --format csv --trials 1 --n 20:32 --m 1:13 --max-steps 2:14 --plot "+filepath.Join(t.TempDir(), "a.png"))
 	if run.refusal("--filter"); len(parseCSV(t, run.stdout.String())) != 13*13*13 {
 		t.Error("results are lost")
+	}
+}
+
+func TestAFigureStopsCollectingRowsAtItsLimit(t *testing.T) {
+	t.Parallel()
+	made, row := 0, &pb.Row{}
+	err := figureFile(filepath.Join(t.TempDir(), "a.svg")).Draw(func(yield func(*pb.Row) bool) {
+		for made = 1; made < 2*figure.MaxRows && yield(row); {
+			made++
+		}
+	})
+	if made != figure.MaxRows+1 || err == nil || !strings.Contains(err.Error(), "over 100000 rows") {
+		t.Errorf("after %d rows: %v", made, err)
 	}
 }

@@ -36,7 +36,7 @@ func newPlan(rows []*pb.Row, o Options) (*plan, error) {
 	case len(rows) == 0:
 		return nil, errors.New("there are no rows to draw")
 	case len(rows) > MaxRows:
-		return nil, fmt.Errorf("there are %d rows, and a figure holds %d: pick some with --filter", len(rows), MaxRows)
+		return nil, fmt.Errorf("there are over %d rows, which is all that a figure holds: pick some with --filter", MaxRows)
 	}
 	p := &plan{request: r, rows: rows, search: rows[0].GetSearch(), leader: map[*factor]*factor{}}
 	for i, row := range rows {
