@@ -115,11 +115,10 @@ func (p *plan) trials() string {
 	return equation("trials per point", span)
 }
 
-// noteLeftOut owns up to the points that have no mark, given what would be drawn of each.
+// noteLeftOut says how many points have no mark, and why, and how many of the others have a problem.
 func (p *plan) noteLeftOut(f *Figure, shown func(row int) bool) {
-	counts := map[string]int{}
-	reasons := []string{"with no trials yet", "with no result", "at or below 0, which a logarithmic axis lacks"}
-	disputed := 0
+	const noTrials, noResult, offTheAxis = "with no trials yet", "with no result", "at or below 0, which a logarithmic axis lacks"
+	counts, disputed := map[string]int{}, 0
 	for _, i := range p.drawn {
 		switch row, e := p.rows[i], p.estimate(i); {
 		case shown(i):
@@ -127,14 +126,14 @@ func (p *plan) noteLeftOut(f *Figure, shown func(row int) bool) {
 				disputed++
 			}
 		case row.Trials != nil && row.GetTrials() == 0:
-			counts[reasons[0]]++
+			counts[noTrials]++
 		case e.isEmpty():
-			counts[reasons[1]]++
+			counts[noResult]++
 		default:
-			counts[reasons[2]]++
+			counts[offTheAxis]++
 		}
 	}
-	for _, reason := range reasons {
+	for _, reason := range []string{noTrials, noResult, offTheAxis} {
 		if counts[reason] > 0 {
 			f.note("Not drawn: %s %s.", counted(counts[reason], "point"), reason)
 		}

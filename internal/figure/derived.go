@@ -14,6 +14,7 @@ import (
 )
 
 // This file knows which columns only follow from others, and so must not split curves.
+// It mirrors the defaults in sweep.Parameters, which rows do not record.
 
 // A pair is two ways to give one parameter: as a share of n, and as a count.
 type pair struct{ share, count column }

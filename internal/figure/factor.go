@@ -17,6 +17,7 @@ type factor struct {
 	rank     map[string]int // of each setting: numbers by size, and words as they first come
 }
 
+// newFactor finds the formulas behind the rows' values, unless literal: along an axis they must stay numbers.
 func newFactor(c column, rows []*pb.Row, literal bool) *factor {
 	f := &factor{column: c, settings: make([]string, len(rows)), rank: map[string]int{}}
 	for i, row := range rows {

@@ -40,9 +40,10 @@ func newPlan(rows []*pb.Row, o Options) (*plan, error) {
 	}
 	p := &plan{request: r, rows: rows, search: rows[0].GetSearch(), leader: map[*factor]*factor{}}
 	for i, row := range rows {
-		if p.drawn = append(p.drawn, i); row.GetSearch() != p.search {
+		if row.GetSearch() != p.search {
 			return nil, fmt.Errorf("rows of a %s and of a %s cannot share axes: draw them apart", legible(cmp.Or(p.search, "grid")), legible(cmp.Or(row.GetSearch(), "grid")))
 		}
+		p.drawn = append(p.drawn, i)
 	}
 	p.findFactors()
 	for _, step := range []func() error{p.checkNames, p.pickResult, p.pickAxes, p.dropRepeats, p.arrange} {

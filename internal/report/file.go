@@ -10,8 +10,8 @@ import (
 	"github.com/google/renameio/v2/maybe"
 )
 
-// target follows links, and reports whether a path is a device or a pipe, which must not be replaced.
-func target(path string) (resolved string, stream bool) {
+// destination follows links, and reports whether a path is a device or a pipe, which must not be replaced.
+func destination(path string) (resolved string, stream bool) {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return path, true
 	}
@@ -30,7 +30,7 @@ func CheckFile(path string, inputs ...string) error {
 			return fmt.Errorf("the results would replace the input %s: name another file", input)
 		}
 	}
-	resolved, stream := target(path)
+	resolved, stream := destination(path)
 	if stream {
 		return nil
 	}
@@ -43,7 +43,7 @@ func CheckFile(path string, inputs ...string) error {
 
 // WriteFile gives a file all of the data, or leaves it as it was.
 func WriteFile(path string, data []byte) error {
-	resolved, stream := target(path)
+	resolved, stream := destination(path)
 	if stream {
 		return os.WriteFile(resolved, data, 0o666)
 	}

@@ -130,3 +130,25 @@ func writeJSON(w io.Writer, rows Rows) error {
 	_, _ = out.Write(append(line, "\n]\n"...))
 	return out.Flush()
 }
+
+// cell returns a field as text, with numbers in full. It is empty if the row lacks it.
+func cell(row protoreflect.Message, f protoreflect.FieldDescriptor) string {
+	if !row.Has(f) {
+		return ""
+	}
+	if f.IsList() {
+		counts := make([]string, row.Get(f).List().Len())
+		for i := range counts {
+			counts[i] = strconv.FormatUint(row.Get(f).List().Get(i).Uint(), 10)
+		}
+		return "[" + strings.Join(counts, ",") + "]"
+	}
+	switch value := row.Get(f); f.Kind() {
+	case protoreflect.DoubleKind:
+		return strconv.FormatFloat(value.Float(), 'g', -1, 64)
+	case protoreflect.Uint32Kind, protoreflect.Uint64Kind:
+		return strconv.FormatUint(value.Uint(), 10)
+	default:
+		return value.String()
+	}
+}

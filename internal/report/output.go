@@ -72,7 +72,7 @@ func (o Output) Write(stdout io.Writer, rows Rows) error {
 	return err
 }
 
-// Save is Write, for any text.
+// Save sends any text where Write sends rows. It draws nothing.
 func (o Output) Save(stdout io.Writer, write func(io.Writer) error) error {
 	if o.Path == "" {
 		return write(stdout)

@@ -1,4 +1,4 @@
-// Package report makes the rows of a sweep's results, and writes them for people and for programs.
+// Package report makes the rows of a sweep's results, writes them for people and for programs, and reads them back.
 package report
 
 import (
@@ -27,8 +27,10 @@ var rowFields = (*pb.Row)(nil).ProtoReflect().Descriptor().Fields()
 // RowsOf returns the rows of some points.
 func RowsOf(points []sweep.Point, outcomes []schedule.Outcome) Rows {
 	return func(yield func(*pb.Row) bool) {
-		for i := 0; i < len(outcomes) && yield(NewRow(&points[i], &outcomes[i])); {
-			i++
+		for i := range outcomes {
+			if !yield(NewRow(&points[i], &outcomes[i])) {
+				return
+			}
 		}
 	}
 }
@@ -60,7 +62,8 @@ func NewRow(p *sweep.Point, o *schedule.Outcome) *pb.Row {
 func addTally(row *pb.Row, p *trial.Point, t trial.Tally) {
 	row.Trials, row.ProbesRun, row.Failures, row.BitErrors = &t.Trials, &t.Probes, &t.Failures.Sum, &t.BitErrors.Sum
 	row.BadNetworks, row.Cycled, row.Unsettled = &t.Failures.Some, &t.Cycled, &t.Unsettled
-	if addTheory(row, theory.At(p)); t.Trials == 0 {
+	addTheory(row, theory.At(p))
+	if t.Trials == 0 {
 		return
 	}
 	per, ber := stats.PatternErrors(&t), stats.BitErrors(&t, p.N)
@@ -120,26 +123,4 @@ func typed(f protoreflect.FieldDescriptor, text string) protoreflect.Value {
 		return protoreflect.ValueOfFloat64(number)
 	}
 	return protoreflect.ValueOfUint32(uint32(number))
-}
-
-// cell returns a field as text, with numbers in full. It is empty if the row lacks it.
-func cell(row protoreflect.Message, f protoreflect.FieldDescriptor) string {
-	if !row.Has(f) {
-		return ""
-	}
-	if f.IsList() {
-		counts := make([]string, row.Get(f).List().Len())
-		for i := range counts {
-			counts[i] = strconv.FormatUint(row.Get(f).List().Get(i).Uint(), 10)
-		}
-		return "[" + strings.Join(counts, ",") + "]"
-	}
-	switch value := row.Get(f); f.Kind() {
-	case protoreflect.DoubleKind:
-		return strconv.FormatFloat(value.Float(), 'g', -1, 64)
-	case protoreflect.Uint32Kind, protoreflect.Uint64Kind:
-		return strconv.FormatUint(value.Uint(), 10)
-	default:
-		return value.String()
-	}
 }

@@ -16,14 +16,14 @@ import (
 	pb "github.com/hopsweep/hopsweep/proto/hopsweep/v1"
 )
 
-// A column is said once above the table, if all rows have the same text in it.
+// A column says what was run. If all rows have the same text in it, that is said once, above the table.
 type column struct {
 	field  protoreflect.FieldDescriptor
 	text   string
 	varies bool
 }
 
-// A result is a column that every row has a text in.
+// A result is a column of the table itself.
 type result struct {
 	heading string
 	text    func(*pb.Row) string
@@ -168,14 +168,6 @@ func shorten(f protoreflect.FieldDescriptor, text string) string {
 	return Printable(text)
 }
 
-// Printable escapes the control characters of users' text, which a terminal would obey.
-func Printable(text string) string {
-	if strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsPrint(r) }) {
-		return strconv.Quote(text)
-	}
-	return text
-}
-
 func rate(value *float64, low, high float64) string {
 	if value == nil {
 		return "-"
@@ -193,6 +185,7 @@ func interval(value, low, high float64) string {
 	return fmt.Sprintf("%s [%s, %s]", text(value), text(low), text(high))
 }
 
+// remark ends a row's line with its problem, if it has one.
 func remark(row *pb.Row) string {
 	if row.GetProblem() == "" {
 		return ""

@@ -2,6 +2,8 @@ package report
 
 import (
 	"fmt"
+	"strconv"
+	"strings"
 	"time"
 )
 
@@ -17,4 +19,12 @@ func Duration(seconds float64) string {
 		}
 	}
 	return fmt.Sprintf("%.0f s", max(1, seconds))
+}
+
+// Printable escapes the control characters of users' text, which a terminal would obey.
+func Printable(text string) string {
+	if strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsPrint(r) }) {
+		return strconv.Quote(text)
+	}
+	return text
 }
