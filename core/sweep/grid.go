@@ -156,18 +156,14 @@ func (g *Grid) axes() (axes []axis, size int, err error) {
 		if err != nil {
 			return nil, 0, err
 		}
-		length := decimal.Zero
-		for _, r := range runs {
-			length = length.Add(r.count)
-		}
-		axes, lists, product = append(axes, axis{Parameter: p}), append(lists, runs), product.Mul(length)
+		axes, lists, product = append(axes, axis{Parameter: p}), append(lists, runs), product.Mul(length(runs))
 	}
 	if product.GreaterThan(decimal.NewFromInt(MaxPoints)) {
 		return nil, 0, fmt.Errorf("the grid has %s points, and the most is %d: take larger steps, or split the sweep", product, MaxPoints)
 	}
 	size = 1
 	for i := range axes {
-		axes[i].values = distinct(lists[i])
+		axes[i].values = axes[i].distinct(lists[i])
 		size *= len(axes[i].values)
 	}
 	return axes, size, nil

@@ -61,13 +61,13 @@ func named(name string) *Parameter {
 
 func hasTheta(p *Point) bool { return !p.Winners && p.ThetaSchedule == "" }
 
-func familyDefaults(p *Point) {
+func familyDefaults(p *Point, _ value) {
 	if p.Family == pattern.SparseFamily {
 		p.NoiseModel = trial.Swap
 	}
 }
 
-func ruleDefaults(p *Point) {
+func ruleDefaults(p *Point, _ value) {
 	switch p.Rule {
 	case rule.Signed: // its authors' protocol
 		p.Update, p.Diagonal, p.Cycles = recall.Sync, trial.Keep, trial.Read
@@ -78,14 +78,16 @@ func ruleDefaults(p *Point) {
 	}
 }
 
-func winnersDefaults(p *Point) {
+func winnersDefaults(p *Point, _ value) {
 	if p.Winners {
 		p.Update = recall.Sync
 	}
 }
 
+var half = decimal.New(5, -1)
+
 // wholePairs rounds a share of n to the nearest number of swaps.
-func wholePairs(p *Point) {
+func wholePairs(p *Point, _ value) {
 	if p.NoiseModel == trial.Swap {
 		p.Flips = 2 * min(trial.ShareOf(p.Noise.Mul(half), p.N), p.N/2)
 	}

@@ -5,9 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/shopspring/decimal"
+
+	"github.com/hopsweep/hopsweep/core/trial"
 )
 
 // A decimal is exact, so an exponent such as 1e999999999 would cost gigabytes.
@@ -70,13 +73,84 @@ func parseRange(text string) (run, error) {
 	return run{first: first, step: step, count: steps.Add(one)}, nil
 }
 
+// Values returns those of a list, as Format gives them.
+func (p *Parameter) Values(list string) (texts []string, err error) {
+	var g Grid
+	*p.Field(&g) = list
+	axes, _, err := g.axes()
+	for _, a := range axes {
+		for _, v := range a.values {
+			texts = append(texts, v.text)
+		}
+	}
+	return texts, err
+}
+
+func (p *Parameter) parse(list string) (runs []run, err error) {
+	for item := range strings.SplitSeq(list, ",") {
+		r, err := p.parseItem(item)
+		if err != nil {
+			return nil, err
+		}
+		runs = append(runs, r)
+	}
+	return runs, nil
+}
+
+func (p *Parameter) parseItem(item string) (r run, err error) {
+	r = run{word: strings.ToLower(strings.TrimSpace(item)), count: one}
+	switch {
+	case p.spell != nil:
+		r.word, err = p.spell(r.word)
+	case slices.Contains(p.words, r.word):
+	case p.least.Equal(p.most):
+		return r, fmt.Errorf("%s cannot be %.50q: use %s", p.Name, item, strings.Join(p.words, ", "))
+	default:
+		if r, err = parseRange(r.word); err == nil {
+			return r, p.check(r)
+		} else if p.words != nil {
+			err = fmt.Errorf("%w; or use %s", err, strings.Join(p.words, ", "))
+		}
+	}
+	if err != nil {
+		return r, fmt.Errorf("%s: %w", p.Name, err)
+	}
+	return r, nil
+}
+
+// check looks at a range's first two numbers and its last, which settle the rest.
+func (p *Parameter) check(r run) error {
+	for _, number := range []decimal.Decimal{r.first, r.first.Add(r.step), r.last()} {
+		nearest, kind := decimal.Max(p.least, decimal.Min(number, p.most)), "from"
+		if p.whole {
+			nearest, kind = nearest.Round(0), "a whole number from"
+		}
+		if !nearest.Equal(number) {
+			return fmt.Errorf("%s is %s, and must be %s %s to %s: the nearest is %s", p.Name, number, kind, p.least, p.most, nearest)
+		}
+	}
+	return nil
+}
+
+// length returns the number of values in a list, with any repeats.
+func length(runs []run) (sum decimal.Decimal) {
+	for _, r := range runs {
+		sum = sum.Add(r.count)
+	}
+	return sum
+}
+
 // distinct returns the values of a list, each once.
-func distinct(runs []run) (values []value) {
+func (p *Parameter) distinct(runs []run) (values []value) {
 	seen := map[string]bool{}
 	for _, r := range runs {
 		number := r.first
 		for range r.count.IntPart() {
-			if text := cmp.Or(r.word, number.String()); !seen[text] {
+			text := cmp.Or(r.word, number.String())
+			if text == "0" {
+				text = cmp.Or(p.zero, text)
+			}
+			if !seen[text] {
 				seen[text], values = true, append(values, value{text: text, number: number})
 			}
 			number = number.Add(r.step)
@@ -85,11 +159,12 @@ func distinct(runs []run) (values []value) {
 	return values
 }
 
-var half = decimal.New(5, -1)
-
 // parseSchedule reads thresholds between slashes.
 func parseSchedule(text string) (string, error) {
 	thetas := strings.Split(text, "/")
+	if len(thetas) > trial.MaxSchedule { // before each point of a grid goes through them
+		return "", fmt.Errorf("there are %d thresholds, and the most is %d: the last holds from then on", len(thetas), trial.MaxSchedule)
+	}
 	for i := range thetas {
 		theta, err := parseNumber(strings.TrimSpace(thetas[i]))
 		if err != nil {
