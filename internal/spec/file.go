@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -9,10 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/hopsweep/hopsweep/core/pattern"
 	pb "github.com/hopsweep/hopsweep/proto/hopsweep/v1"
 )
 
@@ -42,28 +41,6 @@ func within(dir, path string) string {
 	return filepath.Join(dir, path)
 }
 
-// LiftCodeFile turns a code that names a file into the code "file", with that file as the patterns.
-func LiftCodeFile(s *pb.Spec, dir string) error {
-	codes := strings.Split(s.GetCode(), ",")
-	for i, code := range codes {
-		path := within(dir, strings.TrimSpace(code))
-		if _, notCode := pattern.ParseCode(strings.ToLower(strings.TrimSpace(code))); notCode == nil {
-			continue
-		}
-		if info, err := os.Stat(path); err != nil && strings.ContainsAny(code, "./") && !strings.Contains(code, ":") {
-			return fmt.Errorf("cannot read the generator matrix: %w", err)
-		} else if err != nil || info.IsDir() {
-			continue // the grid says what a code can be
-		}
-		if s.GetPatterns() != "" {
-			return errors.New("a sweep takes one file, of patterns or of a generator matrix")
-		}
-		s.Patterns, codes[i] = path, pattern.FileCode
-	}
-	s.Code = strings.Join(codes, ",")
-	return nil
-}
-
 func read(r io.Reader) (*pb.Spec, error) {
 	// Nodes keep numbers as they were typed.
 	var document, next yaml.Node
@@ -84,22 +61,20 @@ func read(r io.Reader) (*pb.Spec, error) {
 
 	s := &pb.Spec{}
 	for pair := range slices.Chunk(document.Content[0].Content, 2) {
-		if err := setKey(s, pair[0].Value, pair[1]); err != nil {
+		if err := setKey(s, unalias(pair[0]).Value, unalias(pair[1])); err != nil {
 			return nil, fmt.Errorf("line %d: %w", pair[0].Line, err)
 		}
 	}
 	return s, nil
 }
 
-var separators = strings.NewReplacer("-", "_", " ", "_")
+// unalias is not for the items of a list, where a few bytes could stand for many again and again.
+func unalias(node *yaml.Node) *yaml.Node { return cmp.Or(node.Alias, node) }
 
 func setKey(s *pb.Spec, key string, value *yaml.Node) error {
-	name := separators.Replace(strings.ToLower(strings.TrimLeft(key, "-")))
+	name := FieldName(strings.TrimLeft(key, "-"))
 	if !slices.Contains(Names(), name) {
 		return fmt.Errorf("a spec has no key %.50q: %s", key, Suggest(name, Names()))
-	}
-	if value.Kind == yaml.AliasNode {
-		value = value.Alias
 	}
 	items := []*yaml.Node{value}
 	if value.Kind == yaml.SequenceNode {
@@ -113,14 +88,4 @@ func setKey(s *pb.Spec, key string, value *yaml.Node) error {
 		texts = append(texts, item.Value)
 	}
 	return set(s, name, strings.Join(texts, ","))
-}
-
-// Suggest names the one of some words that was probably meant, or else all of them.
-func Suggest(typed string, words []string) string {
-	distance := func(word string) int { return levenshtein.ComputeDistance(typed[:min(len(typed), 50)], word) }
-	nearest := slices.MinFunc(words, func(a, b string) int { return distance(a) - distance(b) })
-	if distance(nearest) <= min(2, len(nearest)/2) {
-		return "did you mean " + nearest + "?"
-	}
-	return "use one of " + strings.Join(words, ", ")
 }

@@ -23,6 +23,7 @@ func NewFilter(lists map[string]string) (Filter, error) {
 	for _, p := range sweep.Parameters {
 		names = append(names, p.Name)
 	}
+	room := sweep.MaxPoints
 	for _, key := range slices.Sorted(maps.Keys(lists)) {
 		switch i := slices.Index(names, key); i {
 		case -1:
@@ -38,21 +39,35 @@ func NewFilter(lists map[string]string) (Filter, error) {
 			if err != nil {
 				return f, err
 			}
-			if len(values) == 0 || slices.Contains(values, "all") {
+			if len(values) == 0 || slices.Contains(values, "all") || slices.Contains(values, "auto") {
 				return f, fmt.Errorf("%s needs a list of the values that rows show", key)
+			}
+			if room -= len(values); room < 0 {
+				return f, fmt.Errorf("the lists of a filter may have %d values in all: take larger steps", sweep.MaxPoints)
 			}
 			f.allowed[p] = map[string]bool{}
 			for _, value := range values {
-				f.allowed[p][value] = true
+				f.allowed[p][rounded(value)] = true
 			}
 		}
 	}
 	return f, nil
 }
 
+// rounded returns a value as a row shows it. A point keeps more digits.
+func rounded(value string) string {
+	const exactDigits = 15 // in any float
+	if len(value) > exactDigits {
+		if number, err := strconv.ParseFloat(value, 64); err == nil {
+			return strconv.FormatFloat(number, 'f', -1, 64)
+		}
+	}
+	return value
+}
+
 func (f Filter) keeps(text func(*sweep.Parameter) string) bool {
 	for p, values := range f.allowed {
-		if !values[text(p)] {
+		if !values[rounded(text(p))] {
 			return false
 		}
 	}

@@ -27,10 +27,6 @@ const (
 	maxTrials       = 1_000_000_000_000_000
 )
 
-func field(name string) protoreflect.FieldDescriptor {
-	return (*pb.Spec)(nil).ProtoReflect().Descriptor().Fields().ByName(protoreflect.Name(name))
-}
-
 // Grid returns the grid of a spec, whose patterns have been read into file.
 func Grid(s *pb.Spec, file *pattern.File) sweep.Grid {
 	g := sweep.Grid{Patterns: file, Seed: defaultSeed}
@@ -91,7 +87,7 @@ func resolveSearch(s *pb.Spec, file *pattern.File) (sw schedule.Sweep, notice st
 	if s.MinFailures != nil {
 		return sw, "", errors.New("min_failures is not for a search, which stops by its precision: leave it out")
 	}
-	measure := stats.Measure(separators.Replace(strings.ToLower(s.GetMeasure())))
+	measure := stats.Measure(FieldName(s.GetMeasure()))
 	goal := sweep.Goal{
 		Criterion: sweep.Criterion{Kind: strings.ToLower(s.GetSearch()), Measure: cmp.Or(measure, stats.PER), Target: *cmp.Or(s.Target, new(defaultTarget))},
 		Precision: *cmp.Or(s.Precision, new(searchPrecision)), Trials: s.GetTrials(),

@@ -1,7 +1,9 @@
 package spec
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
@@ -20,6 +22,21 @@ func TestTheMessagesMatchCore(t *testing.T) {
 	}
 	if want = append(want, "patterns", "seed", "trials", "min_failures", "precision", "search", "measure", "target"); !slices.Equal(Names(), want) {
 		t.Errorf("a spec has %v, want %v", Names(), want)
+	}
+}
+
+func TestAliases(t *testing.T) {
+	for text, want := range map[string]string{
+		"n: &m 50\n*m : 3":      `no key "50"`,
+		"n: &a [1, 2]\nm: [*a]": "m must be a value",
+		"n: &a [1, *a]":         "n must be a value",
+	} {
+		if _, err := read(strings.NewReader(text)); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%q gives %v, want %s", text, err, want)
+		}
+	}
+	if s, err := read(strings.NewReader("n: &a [1, 2]\nm: *a")); err != nil || s.GetM() != "1,2" {
+		t.Errorf("got %v, %v", s, err)
 	}
 }
 
