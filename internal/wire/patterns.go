@@ -50,6 +50,9 @@ func (a *Assembly) Add(chunk *pb.Patterns) error {
 		return fmt.Errorf("a cluster takes up to %d patterns and 1 GiB of bits in a file", pattern.MaxPatterns)
 	}
 	for row := range slices.Chunk(chunk.GetRows(), rowBytes) {
+		if row[rowBytes-1]>>((n-1)%8) > 1 {
+			return fmt.Errorf(`a pattern has bits set past its %d neurons: put neuron 0 in the lowest bit, as numpy.packbits does with bitorder="little"`, n)
+		}
 		a.set.Add().SetBytes(row, n)
 	}
 	return nil
