@@ -52,7 +52,11 @@ func (t *Token) Text() string {
 // No error quotes a token, since a damaged one may still hold its secret.
 var errNotAToken = errors.New("it is not a whole hopsweep token")
 
-var anyToken = regexp.MustCompile(tokenPrefix + `[\w-]*`)
+// anyToken takes a wrapped token's other lines too, which are longer than words except for the last.
+// Quoting may have escaped the gaps between them.
+var anyToken = regexp.MustCompile(tokenPrefix + `[\w-]*((` + gap + `[\w-]{12,})+(` + gap + `[\w-]+)?)?`)
+
+const gap = `(\s|\\[nrt])+`
 
 // Redact hides any token in a message, which may quote an argument that was given one by mistake.
 func Redact(message string) string { return anyToken.ReplaceAllString(message, "(a token)") }
