@@ -51,10 +51,11 @@ func (a *printedArray) add(t *table, line []byte) error {
 }
 
 func (a *printedArray) mark(t *table, mark byte) error {
+	if mark == ' ' { // only the end of a line
+		return nil
+	}
 	row := bytes.TrimSpace(a.pending)
 	switch mark {
-	case ' ':
-		return nil
 	case ']':
 		a.depth--
 	case '[':

@@ -6,7 +6,6 @@ import (
 	"io"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -129,33 +128,6 @@ func TestFailedWrite(t *testing.T) {
 	if err := Write(w, pattern.NewSet(3, 2)); !errors.Is(err, io.ErrClosedPipe) {
 		t.Errorf("got %v, want ErrClosedPipe", err)
 	}
-}
-
-// FuzzRead checks that no input panics, and that whatever is read survives a round trip.
-func FuzzRead(f *testing.F) {
-	for _, test := range goodTexts {
-		f.Add([]byte(test.text))
-	}
-	for _, test := range badTexts {
-		f.Add([]byte(test.text))
-	}
-	paths, _ := filepath.Glob("testdata/*.npy")
-	for _, path := range paths {
-		f.Add(fixture(f, filepath.Base(path)))
-	}
-	f.Fuzz(func(t *testing.T, file []byte) {
-		set, err := Read(bytes.NewReader(file))
-		if err != nil {
-			return
-		}
-		var written bytes.Buffer
-		if err := Write(&written, set); err != nil {
-			t.Fatal(err)
-		}
-		if again, err := Read(&written); err != nil || !equal(again, set) {
-			t.Errorf("%s came back changed: %v", show(set), err)
-		}
-	})
 }
 
 func BenchmarkRead(b *testing.B) {

@@ -141,6 +141,11 @@ func TestTypoNeverDropsARow(t *testing.T) {
 	}
 }
 
+// Work that grew as the square of the lines would not end.
+func TestManyBlankLinesInAnArray(t *testing.T) {
+	wantSet(t, strings.NewReader("[\n"+strings.Repeat("\t\t\t\t\t\t\t\n", 1<<20)+"1 0]"), "10")
+}
+
 func TestLimits(t *testing.T) {
 	wantError(t, strings.NewReader(strings.Repeat("1", pattern.MaxNeurons+1)), "at most 16777216 neurons")
 	full := table{set: &pattern.Set{N: 1, M: pattern.MaxPatterns}}
