@@ -14,6 +14,7 @@ import (
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
+	"github.com/hopsweep/hopsweep/internal/spec"
 	pb "github.com/hopsweep/hopsweep/proto/hopsweep/v1"
 )
 
@@ -26,18 +27,20 @@ var (
 	// grouped matches 1,000 and 1.000, which are a thousand to some and one to others.
 	grouped = regexp.MustCompile(`^[1-9]\d{0,2}[.,]\d{3}$`)
 
-	plainName, plainNumber = strings.NewReplacer(" ", "_", "-", "_"), strings.NewReplacer(",", ".", "−", "-")
+	lineEnds    = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+	plainNumber = strings.NewReplacer(",", ".", "−", "-")
 )
 
 // A sheet is a CSV file whose header has been found.
 type sheet struct {
 	*csv.Reader
 	fields []protoreflect.FieldDescriptor // by cell; nil for a column that is not hopsweep's
+	needed int                            // the fewest cells in a row
 }
 
 func readCSV(text []byte) (rows []*pb.Row, err error) {
-	if !bytes.Contains(text, []byte("\n")) {
-		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
+	if bytes.Count(text, []byte("\r")) > bytes.Count(text, []byte("\r\n")) { // which encoding/csv does not take for a line's end
+		text = []byte(lineEnds.Replace(string(text)))
 	}
 	s, err := findHeader(text)
 	for err == nil {
@@ -63,15 +66,24 @@ func readCSV(text []byte) (rows []*pb.Row, err error) {
 	return nil, err
 }
 
+// findHeader takes the separator that gives the most names, since a title or a cell may have a few between other marks.
 func findHeader(text []byte) (*sheet, error) {
+	var best sheet
+	var header []string
 	for _, separator := range ",;\t|" {
-		s := &sheet{Reader: csv.NewReader(bytes.NewReader(text))}
-		s.Comma, s.FieldsPerRecord, s.TrimLeadingSpace = separator, -1, separator != '\t'
+		in := csv.NewReader(bytes.NewReader(text))
+		in.Comma, in.FieldsPerRecord, in.TrimLeadingSpace = separator, -1, separator != '\t'
 		for range maxTitleLines {
-			if cells, err := s.Read(); err == nil && isHeader(cells) {
-				return s, s.setHeader(cells)
+			if cells, err := in.Read(); err == nil && isHeader(cells) {
+				if countNames(cells) > countNames(header) {
+					best.Reader, header = in, cells
+				}
+				break
 			}
 		}
+	}
+	if header != nil {
+		return &best, best.setHeader(header)
 	}
 	if bytes.Contains(text, []byte("[95%]")) {
 		return nil, errors.New("this is a table for people, with its numbers rounded: save the results with --format csv or json")
@@ -80,26 +92,27 @@ func findHeader(text []byte) (*sheet, error) {
 }
 
 func fieldNamed(name string) protoreflect.FieldDescriptor {
-	return rowFields.ByName(protoreflect.Name(plainName.Replace(strings.ToLower(strings.TrimSpace(name)))))
+	return rowFields.ByName(protoreflect.Name(spec.FieldName(name)))
 }
 
-// isHeader looks for two names and no number, since a row holds names too, in measure and theory_of.
-func isHeader(cells []string) bool {
-	names := 0
+func countNames(cells []string) (names int) {
 	for _, cell := range cells {
-		if cell != "" && cell[0] >= '0' && cell[0] <= '9' {
-			return false
-		}
 		if fieldNamed(cell) != nil {
 			names++
 		}
 	}
-	return names >= 2
+	return names
+}
+
+// isHeader looks for two names and no number, since a row holds names too, in measure and theory_of.
+func isHeader(cells []string) bool {
+	isNumber := func(cell string) bool { return cell != "" && cell[0] >= '0' && cell[0] <= '9' }
+	return !slices.ContainsFunc(cells, isNumber) && countNames(cells) >= 2
 }
 
 func (s *sheet) setHeader(cells []string) error {
-	s.fields = nil
-	for _, name := range cells {
+	s.fields, s.needed = nil, 0
+	for i, name := range cells {
 		f := fieldNamed(name)
 		switch {
 		case name == "trial":
@@ -108,6 +121,8 @@ func (s *sheet) setHeader(cells []string) error {
 			return fmt.Errorf("there are two columns named %s: delete one", f.Name())
 		case f != nil && f.IsList():
 			f = nil
+		case f != nil && f.Name() != "problem": // some programs drop a row's last cell if it is empty, as that mostly is
+			s.needed = i + 1
 		}
 		s.fields = append(s.fields, f)
 	}
@@ -116,9 +131,7 @@ func (s *sheet) setHeader(cells []string) error {
 
 func (s *sheet) row(cells []string) (*pb.Row, error) {
 	width := min(len(cells), len(s.fields))
-	// Some programs drop a row's last cell if it is empty, as problem mostly is.
-	lacking := slices.ContainsFunc(s.fields[width:], func(f protoreflect.FieldDescriptor) bool { return f != nil && f.Name() != "problem" })
-	if lacking || strings.TrimSpace(strings.Join(cells[width:], "")) != "" {
+	if width < s.needed || strings.TrimSpace(strings.Join(cells[width:], "")) != "" {
 		return nil, fmt.Errorf("the row has %d cells, and the header %d: make them agree, or delete the row (in R, write with row.names=FALSE)", len(cells), len(s.fields))
 	}
 	row := &pb.Row{}
@@ -162,7 +175,7 @@ func (s *sheet) value(f protoreflect.FieldDescriptor, text string) (value protor
 	}
 	count, err := strconv.ParseUint(text, 10, 64) // a seed may have more digits than a float
 	if err != nil {
-		count = uint64(number)
+		count = uint64(math.Mod(number, 1<<64)) // each CPU converts a larger one in its own way
 	}
 	switch {
 	case float64(count) != number || f.Kind() == protoreflect.Uint32Kind && count > math.MaxUint32:

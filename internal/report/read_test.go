@@ -79,6 +79,10 @@ func TestWhatCouldBeMisreadIsRefused(t *testing.T) {
 		"n,per\n5,25%\n":                       `per is "25%"`,
 		"n,per\n5.5,0.1\n":                     "whole number",
 		"n,per\n-5,0.1\n":                      "whole number",
+		"n,seed\n5,18446744073709551616\n":     "too large",
+		"n,load\n5,'NaN\n":                     "load is NaN, which cannot be",
+		`[{"load": "Infinity"}]`:               "load is +Inf, which cannot be",
+		"n,theta\n5,-1e308\n":                  "theta is -1e+308, which cannot be",
 		"n,family\n5,Gold\n":                   `family cannot be "Gold"`,
 		"n,outcome\n5,crosses.\n":              "outcome cannot be",
 		"n,done\n5,WAHR\n":                     "true or false",
@@ -93,6 +97,19 @@ func TestWhatCouldBeMisreadIsRefused(t *testing.T) {
 	} {
 		if _, err := ReadRows(strings.NewReader(text)); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%q gives %v, want %s", text, err, want)
+		}
+	}
+}
+
+// Work that grew as the square of the padding would not end.
+func TestMuchPadding(t *testing.T) {
+	const many = 1 << 17
+	for _, text := range []string{
+		strings.Repeat("[]", many) + `[{"n": 5}]` + strings.Repeat(" ", 32*many),
+		"n,m" + strings.Repeat(",", 16*many) + strings.Repeat("\n5,1", many/4),
+	} {
+		if rows, err := ReadRows(strings.NewReader(text)); err != nil || rows[0].GetN() != 5 {
+			t.Errorf("%.20q gives %v", text, err)
 		}
 	}
 }
