@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/dustin/go-humanize"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/peer"
 	"google.golang.org/grpc/status"
@@ -60,8 +61,8 @@ func (w *worker) join(ctx context.Context) (pb.WorkService_WorkClient, error) {
 	if _, err := stream.Recv(); err != nil {
 		return nil, err
 	}
-	w.Log.Info("connected", "coordinator", coordinator.Addr, "worker", w.name, "threads", w.Threads, "kernel", w.Kernel.Name(), "gossip", w.node.Address())
-	w.trouble = ""
+	w.Log.Info("connected", "coordinator", coordinator.Addr, "worker", w.name, "threads", w.Threads, "memory", humanize.Bytes(uint64(w.Memory)), "kernel", w.Kernel.Name(), "gossip", w.node.Address())
+	w.trouble, w.joined = "", true
 	return stream, nil
 }
 

@@ -9,6 +9,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"log/slog"
 	"math"
 	"slices"
@@ -49,6 +50,7 @@ type worker struct {
 	node    *gossip.Node
 	idle    *time.Timer // runs while it holds no order
 	trouble string      // the last that was logged, so that it is not repeated
+	joined  bool        // ever
 }
 
 const (
@@ -57,7 +59,7 @@ const (
 )
 
 // Run works until ctx ends, and then hands in the trials that have finished.
-// It outlasts any loss of its coordinator, and fails only if it is refused.
+// It outlasts any loss of its coordinator, and fails only if it is refused, or idles out before it has reached one.
 func Run(ctx context.Context, config Config) (err error) {
 	if err := trial.CheckKernel(context.WithoutCancel(ctx), config.Kernel); err != nil {
 		return err
@@ -77,8 +79,8 @@ func Run(ctx context.Context, config Config) (err error) {
 
 	var loops sync.WaitGroup
 	defer loops.Wait()
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
 	loops.Go(func() { w.node.Run(ctx) })
 	loops.Go(func() { w.followGossip(ctx) })
 	if w.IdleExit == 0 {
@@ -86,7 +88,7 @@ func Run(ctx context.Context, config Config) (err error) {
 	}
 	w.idle = time.AfterFunc(w.IdleExit, func() {
 		w.Log.Info("leaving, with no work for a time", "idle", w.IdleExit)
-		stop()
+		stop(errIdle)
 	})
 	defer w.idle.Stop()
 
@@ -100,11 +102,18 @@ func Run(ctx context.Context, config Config) (err error) {
 			rest = retryEvery
 		}
 		if !pause(ctx, rest) {
-			w.Log.Info("left")
-			return nil
+			break
 		}
 	}
+	// A batch job that could never work must not look like one that ran out of work.
+	if !w.joined && errors.Is(context.Cause(ctx), errIdle) {
+		return fmt.Errorf("no coordinator was reached at %s in %s: start it, open its port to this machine, or give --coordinator", strings.Join(w.addresses(), " or "), w.IdleExit)
+	}
+	w.Log.Info("left")
+	return nil
 }
+
+var errIdle = errors.New("idle")
 
 func pause(ctx context.Context, length time.Duration) bool {
 	select {

@@ -65,6 +65,13 @@ func (a *accessFlags) token() (token *credentials.Token, addresses []string, err
 	return token, []string{a.coordinator}, checkAddresses("coordinator", a.coordinator)
 }
 
+func (a *accessFlags) workerToken() (token *credentials.Token, addresses []string, err error) {
+	if token, addresses, err = a.token(); err == nil && token.Role != credentials.Worker {
+		err = fmt.Errorf("the %s token cannot work: use worker.token", token.Role)
+	}
+	return token, addresses, err
+}
+
 func checkAddresses(flag string, addresses ...string) error {
 	for _, address := range addresses {
 		if host, port, err := net.SplitHostPort(address); err != nil || host == "" || port == "" {

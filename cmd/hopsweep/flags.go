@@ -19,6 +19,7 @@ import (
 	"github.com/hopsweep/hopsweep/internal/local"
 	"github.com/hopsweep/hopsweep/internal/patternfile"
 	"github.com/hopsweep/hopsweep/internal/report"
+	"github.com/hopsweep/hopsweep/internal/slurm"
 	"github.com/hopsweep/hopsweep/internal/spec"
 	"github.com/hopsweep/hopsweep/internal/store"
 	pb "github.com/hopsweep/hopsweep/proto/hopsweep/v1"
@@ -119,6 +120,9 @@ func noteCap(cmd *cobra.Command, stop sweep.Stop, rows report.Rows) {
 	}
 }
 
+// The shares of free memory that trials get by default: where it is the user's own, and where a worker is a guest.
+const ownPercent, guestPercent = 75, 50
+
 // machineFlags say what to compute it with.
 type machineFlags struct {
 	threads        int
@@ -128,7 +132,7 @@ type machineFlags struct {
 
 func addMachineFlags(cmd *cobra.Command, percent int64) *machineFlags {
 	m := &machineFlags{percent: percent}
-	cmd.Flags().IntVar(&m.threads, "threads", runtime.GOMAXPROCS(0), "threads to compute on")
+	cmd.Flags().IntVar(&m.threads, "threads", min(runtime.GOMAXPROCS(0), slurm.CPUs()), "threads to compute on")
 	cmd.Flags().StringVar(&m.memory, "memory", "", fmt.Sprintf("the `size` that trials in flight may use together, such as 4GB (default %d%% of what is free)", percent))
 	cmd.Flags().StringVar(&m.kernel, "kernel", "auto", "auto, or a `name` that 'hopsweep kernels' lists")
 	complete(cmd, "kernel", append(kernelNames(), "auto")...)
@@ -144,7 +148,9 @@ func (m *machineFlags) machine() (machine local.Machine, err error) {
 	}
 	if m.memory == "" {
 		free, err := worker.FreeMemory()
-		machine.Memory = free / 100 * m.percent
+		if machine.Memory = free / 100 * m.percent; slurm.Memory() != slurm.Unlimited {
+			machine.Memory = min(free, slurm.Memory()) / 100 * ownPercent
+		}
 		return machine, err
 	}
 	bytes, err := humanize.ParseBytes(m.memory)

@@ -20,7 +20,7 @@ func newInspect() *cobra.Command {
 		Args: cobra.MaximumNArgs(1),
 	}
 	trial := cmd.Flags().Uint64("trial", 0, "which trial's network, counted from 0")
-	model, resources := addModelFlags(cmd, pointFlags()...), addMachineFlags(cmd, 75)
+	model, resources := addModelFlags(cmd, pointFlags()...), addMachineFlags(cmd, ownPercent)
 	output := addDescriptionFlags(cmd, "the correlations, fields and eigenvalues", "table", "json")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

@@ -48,8 +48,8 @@ func newRoot() *cobra.Command {
 		return pflag.NormalizedName(spec.FlagName(strings.ToLower(name)))
 	})
 	root.SetFlagErrorFunc(explainFlag)
-	addGroup(root, "On this machine:", newRun(), newCapacity(), newTolerance(), newPlot(), newRecall(), newReplay(), newInspect(), newPatterns(), newKernels())
-	addGroup(root, "On a cluster:", newCoordinator(), newWorker(), newCompute(), newSubmit(), newResults(), newStatus(), newWorkers(), newCancel(), newDelete())
+	addGroup(root, "On this machine:", newRun(), newCapacity(), newTolerance(), newMerge(), newPlot(), newRecall(), newReplay(), newInspect(), newPatterns(), newKernels())
+	addGroup(root, "On a cluster:", newCoordinator(), newWorker(), newSlurm(), newCompute(), newSubmit(), newResults(), newStatus(), newWorkers(), newCancel(), newDelete())
 	return root
 }
 

@@ -16,7 +16,7 @@ func newRecall() *cobra.Command {
 		Args:    cobra.ExactArgs(2),
 	}
 	model := addModelFlags(cmd, "rule", "margin", "train_noise", "diagonal", "theta_schedule", "theta", "tie", "update", "temperature", "anneal", "max_steps", "average_steps", "seed")
-	resources := addMachineFlags(cmd, 75)
+	resources := addMachineFlags(cmd, ownPercent)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		machine, err := resources.machine()
 		if err != nil {

@@ -28,7 +28,7 @@ func newReplay() *cobra.Command {
 	}
 	trial := cmd.Flags().Uint64("trial", 0, "which trial, counted from 0")
 	probe := cmd.Flags().Int("probe", 0, "which of its probes, counted from 0")
-	model, resources := addModelFlags(cmd, pointFlags()...), addMachineFlags(cmd, 75)
+	model, resources := addModelFlags(cmd, pointFlags()...), addMachineFlags(cmd, ownPercent)
 	output := addDescriptionFlags(cmd, "the overlap and the energy", "table", "csv", "json")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

@@ -44,17 +44,19 @@ type runFlags struct {
 	points           *bool
 	maxTime          time.Duration
 	dir              string
+	shard            string
 	dryRun           bool
 }
 
 // addRun makes a command run the sweep of its model flags.
 func addRun(cmd *cobra.Command, model *modelFlags) {
-	resources := addMachineFlags(cmd, 75)
+	resources := addMachineFlags(cmd, ownPercent)
 	f := runFlags{output: addOutputFlags(cmd), points: addPointsFlag(cmd), perTrial: &report.Output{Format: "csv"}}
 	cmd.Flags().DurationVar(&f.maxTime, "max-time", 0, "stop after this long, such as 90s or 2h, and print what is finished")
 	cmd.Flags().StringVar(&f.dir, "data", "", "keep results in this `directory`, and resume from those that it has")
 	cmd.Flags().StringVar(&f.perTrial.Path, "per-trial", "", "also write a CSV row for each trial to this `file`")
 	cmd.MarkFlagsMutuallyExclusive("data", "per-trial") // a store keeps only sums
+	cmd.Flags().StringVar(&f.shard, "shard", "", "do only part `I/N` of the sweep, into --out, for 'hopsweep merge'")
 	cmd.Flags().BoolVar(&f.dryRun, "dry-run", false, "say how many points there are, and about what they cost from the start")
 
 	cmd.Args = cobra.MaximumNArgs(1)
@@ -67,7 +69,13 @@ func addRun(cmd *cobra.Command, model *modelFlags) {
 		if err != nil {
 			return err
 		}
-		if err := cmp.Or(f.check(sw.Sweep), f.output.Check(model.inputs...), f.perTrial.Check(model.inputs...), machine.Check(sw.Points...)); err != nil {
+		if err := cmp.Or(f.check(sw.Sweep), f.output.Check(model.inputs...), f.perTrial.Check(model.inputs...)); err != nil {
+			return err
+		}
+		if cmd.Flags().Changed("shard") {
+			return f.runShard(cmd, machine, sw)
+		}
+		if err := machine.Check(sw.Points...); err != nil {
 			return err
 		}
 		if f.perTrial.Path != "" {
@@ -106,13 +114,31 @@ func (f *runFlags) check(sw schedule.Sweep) error {
 }
 
 func (f *runFlags) run(cmd *cobra.Command, machine local.Machine, driver *schedule.Driver, sw schedule.Sweep) error {
+	return f.drive(cmd, machine, driver, sw.Name, hostname(), func() error {
+		var table schedule.Table
+		var outcomes []schedule.Outcome
+		driver.Do(func(s *schedule.Scheduler) {
+			table = s.Table(sw.Name, *f.points)
+			outcomes = table.Outcomes()
+		})
+		rows := report.RowsOf(table.Points, outcomes)
+		err := f.output.Write(cmd.OutOrStdout(), rows)
+		if noteCap(cmd, sw.Stop, rows); machine.Log == nil {
+			return err
+		}
+		return errors.Join(err, f.perTrial.Save(cmd.OutOrStdout(), func(w io.Writer) error { return report.WriteTrials(w, machine.Log.Rows(sw, outcomes)) }))
+	})
+}
+
+// drive runs a sweep until its end, a signal or --max-time. It then writes what there is, and says what is lacking.
+func (f *runFlags) drive(cmd *cobra.Command, machine local.Machine, driver *schedule.Driver, name, host string, write func() error) error {
 	signalled, stop := untilSignal(cmd.Context())
 	defer stop()
 	ctx, cancel := context.WithTimeout(signalled, cmp.Or(f.maxTime, math.MaxInt64))
 	defer cancel()
 
 	var background sync.WaitGroup
-	background.Go(func() { newProgressBar(cmd.ErrOrStderr()).follow(ctx, driver, sw.Name) })
+	background.Go(func() { newProgressBar(cmd.ErrOrStderr()).follow(ctx, driver, name) })
 	background.Go(func() {
 		driver.Run(ctx, func(err error) {
 			if err != nil {
@@ -120,24 +146,14 @@ func (f *runFlags) run(cmd *cobra.Command, machine local.Machine, driver *schedu
 			}
 		})
 	})
-	err := machine.Run(ctx, driver, sw.Name, hostname())
+	err := machine.Run(ctx, driver, name, host)
 	cancel()
 	background.Wait()
 
-	var table schedule.Table
-	var outcomes []schedule.Outcome
 	var progress schedule.Progress
-	driver.Do(func(s *schedule.Scheduler) {
-		table, progress = s.Table(sw.Name, *f.points), s.Progress(sw.Name)
-		outcomes = table.Outcomes()
-	})
-	rows := report.RowsOf(table.Points, outcomes)
-	err = errors.Join(err, f.output.Write(cmd.OutOrStdout(), rows))
-	if noteCap(cmd, sw.Stop, rows); machine.Log != nil {
-		err = errors.Join(err, f.perTrial.Save(cmd.OutOrStdout(), func(w io.Writer) error { return report.WriteTrials(w, machine.Log.Rows(sw, outcomes)) }))
-	}
+	driver.Do(func(s *schedule.Scheduler) { progress = s.Progress(name) })
 	summary := fmt.Sprintf("%d of %d points are not done", progress.Points-progress.Done, progress.Points)
-	switch {
+	switch err = errors.Join(err, write()); {
 	case err != nil || progress.Done == progress.Points:
 		return err
 	case progress.Problem != "":
@@ -155,7 +171,7 @@ func printEstimate(cmd *cobra.Command, machine local.Machine, sw schedule.Sweep)
 		upTo = "up to "
 	}
 	_, err := fmt.Fprintf(cmd.OutOrStdout(), "points  %d\ntrials  %s%d each\nmemory  %s for the largest trial, of %s allowed\ntime    %sroughly %s (threads: %d, kernel: %s)\n",
-		len(sw.Points), upTo, sw.Stop.Trials, humanize.Bytes(uint64(e.LargestBytes)), humanize.Bytes(uint64(machine.Memory)),
+		len(sw.Points), upTo, e.Trials, humanize.Bytes(uint64(e.LargestBytes)), humanize.Bytes(uint64(machine.Memory)),
 		upTo, report.Duration(e.Seconds), machine.Threads, machine.Kernel.Name())
 	return err
 }

@@ -25,7 +25,7 @@ func newWorker() *cobra.Command {
   hopsweep worker --token-file worker.token --threads 4 --memory 8GB --idle-exit 10m`,
 		Args: cobra.NoArgs,
 	}
-	access, resources := addAccessFlags(cmd, credentials.Worker), addMachineFlags(cmd, 50)
+	access, resources := addAccessFlags(cmd, credentials.Worker), addMachineFlags(cmd, guestPercent)
 	var config worker.Config
 	cmd.Flags().StringSliceVar(&config.Join, "join", nil, "the gossip `HOST:PORT,...` of any members, if the token's address is out of date")
 	cmd.Flags().StringVar(&config.Gossip, "gossip", ":0", "the `HOST:PORT` to gossip on; with no host, the address that faces the coordinator")
@@ -44,11 +44,8 @@ func newWorker() *cobra.Command {
 		if config.Nice < 0 || config.Nice > 19 || config.IdleExit < 0 {
 			return fmt.Errorf("nice must be from 0 to 19, and idle-exit above 0; they are %d and %s", config.Nice, config.IdleExit)
 		}
-		if config.Token, config.Addresses, err = access.token(); err != nil {
+		if config.Token, config.Addresses, err = access.workerToken(); err != nil {
 			return err
-		}
-		if config.Token.Role != credentials.Worker {
-			return fmt.Errorf("the %s token cannot work: use worker.token", config.Token.Role)
 		}
 		self, err := ownProgram()
 		if err != nil {
@@ -77,7 +74,7 @@ func ownProgram() (string, error) {
 
 func newCompute() *cobra.Command {
 	cmd := &cobra.Command{Use: "compute", Short: "Run a worker's trials, as its child", Hidden: true, Args: cobra.NoArgs}
-	resources := addMachineFlags(cmd, 50)
+	resources := addMachineFlags(cmd, guestPercent)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		signal.Ignore(os.Interrupt, syscall.SIGTERM) // systemd and Slurm signal both processes, and the worker leads the drain
 		machine, err := resources.machine()

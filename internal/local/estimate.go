@@ -12,6 +12,7 @@ import (
 
 // An Estimate is roughly what a sweep will cost.
 type Estimate struct {
+	Trials       uint64  // of the point that has most
 	LargestBytes int64   // of one trial
 	Seconds      float64 // on all threads; under a stopping rule, the most
 }
@@ -27,7 +28,9 @@ func (m Machine) Estimate(ctx context.Context, sw schedule.Sweep) Estimate {
 		}
 		p := &sw.Points[i].Point
 		e.LargestBytes = max(e.LargestBytes, m.Bytes(p))
-		e.Seconds += pace * m.plan(p).Terms(p) * float64(sw.Stop.Trials) / float64(m.Threads)
+		first, stop := sw.Trials(i)
+		e.Trials = max(e.Trials, stop.Trials-first)
+		e.Seconds += pace * m.plan(p).Terms(p) * float64(stop.Trials-first) / float64(m.Threads)
 	}
 	return e
 }

@@ -1,8 +1,6 @@
 package local
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"slices"
 
 	"github.com/hopsweep/hopsweep/internal/schedule"
@@ -17,8 +15,8 @@ func Resume(s *store.Store, sw *store.Sweep) (*schedule.Driver, error) {
 	if err != nil {
 		return nil, err
 	}
-	name := nameOf(sw)
-	for sw.Name = name; slices.ContainsFunc(others, func(other *store.Sweep) bool { return other.Name == sw.Name && nameOf(other) != name }); {
+	fingerprint := sw.Fingerprint()
+	for sw.Name = "run-" + fingerprint[:12]; slices.ContainsFunc(others, func(other *store.Sweep) bool { return other.Name == sw.Name && other.Fingerprint() != fingerprint }); {
 		sw.Name += "+" // someone has submitted another sweep under its name
 	}
 	all := []schedule.Sweep{sw.Sweep}
@@ -30,16 +28,4 @@ func Resume(s *store.Store, sw *store.Sweep) (*schedule.Driver, error) {
 	stopped := *sw
 	stopped.Stopped = true
 	return schedule.NewDriver(schedule.New(Config, records, all...), s), s.PutSweep(&stopped)
-}
-
-func nameOf(sw *store.Sweep) string {
-	hash := sha256.New()
-	if fmt.Fprint(hash, sw.Stop); sw.Search != nil {
-		fmt.Fprint(hash, sw.Search.Goal, []string{sw.Spec.GetM(), sw.Spec.GetLoad(), sw.Spec.GetFlips(), sw.Spec.GetNoise(), sw.Spec.GetProbes(), sw.Spec.GetTheta()})
-	}
-	for i := range sw.Points {
-		key := sw.Points[i].Key()
-		hash.Write(key[:])
-	}
-	return fmt.Sprintf("run-%x", hash.Sum(nil)[:6])
 }

@@ -14,6 +14,8 @@ type Sweep struct {
 	Stop    sweep.Stop
 	Search  *sweep.Search // if it is one; the points are then its curves, and it needs no Stop
 	Stopped bool          // it keeps its results, and gets no more trials
+
+	dealt []stretch // the trials of each point, if it is a [Portion] that has only some
 }
 
 type job struct {
@@ -61,7 +63,9 @@ func (s *Scheduler) replace(sw Sweep) {
 		point := &sw.Points[i].Point
 		main := s.ledger(LedgerID{Key: point.Key()})
 		if len(main.tasks) == 0 || main.tasks[len(main.tasks)-1].job != j {
-			s.addTask(j, point, main, sw.Stop, filling)
+			first, stop := sw.Trials(i)
+			t := s.addTask(j, point, main, stop, filling)
+			t.first, t.judged.Trials = first, first
 		}
 		j.rows = append(j.rows, main.tasks[len(main.tasks)-1])
 		j.rows[i].rows++

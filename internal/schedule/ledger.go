@@ -124,8 +124,13 @@ func (l *ledger) cutAfter(trial uint64) uint64 {
 
 // accepts reports whether these trials could be stored as a span.
 func (l *ledger) accepts(first, end uint64) bool {
+	return len(l.tasks) > 0 && end <= l.cutAfter(first) && l.lacks(first, end)
+}
+
+// lacks reports whether none of these trials is stored.
+func (l *ledger) lacks(first, end uint64) bool {
 	i := l.spanAfter(first)
-	return len(l.tasks) > 0 && end <= l.cutAfter(first) && (i == len(l.spans) || l.spans[i].first >= end)
+	return i == len(l.spans) || l.spans[i].first >= end
 }
 
 // insert stores a span that the ledger accepts, joined to its neighbours from the same host.

@@ -34,11 +34,11 @@ func (s *Scheduler) Progress(name string) Progress {
 	for _, t := range j.tasks {
 		stored := t.judged.Trials
 		if t.open {
-			stored = min(t.main.stored(stored), j.Stop.Trials-1)
-			left += t.seconds() * float64(j.Stop.Trials-stored)
+			stored = min(t.main.stored(stored), t.stop.Trials-1)
+			left += t.seconds() * float64(t.stop.Trials-stored)
 		}
 		p.add(t, t.rows, roomiest)
-		p.Trials, spent = p.Trials+stored, spent+t.seconds()*float64(stored)
+		p.Trials, spent = p.Trials+stored-t.first, spent+t.seconds()*float64(stored-t.first)
 	}
 	if p.Share = 1; left > 0 {
 		underWay := min(s.underWay(j), 0.99*left)

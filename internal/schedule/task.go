@@ -10,7 +10,8 @@ import (
 // A task is some trials of one point, which one sweep wants.
 type task struct {
 	point      *trial.Point
-	rows       int // of the sweep that resolve to the point
+	rows       int    // of the sweep that resolve to the point
+	first      uint64 // in a portion; those before it are others', and are taken as judged
 	stop       sweep.Stop
 	job        *job
 	curve      *curve // that asked for it, in a search

@@ -2,6 +2,7 @@ package store
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -24,6 +25,19 @@ type Sweep struct {
 	schedule.Sweep
 	Spec *pb.Spec
 	File *pattern.File // if the spec has patterns
+}
+
+// Fingerprint is the same for sweeps that want the same trials in the same order, however their specs were typed.
+func (sw *Sweep) Fingerprint() string {
+	hash := sha256.New()
+	if fmt.Fprint(hash, sw.Stop); sw.Search != nil {
+		fmt.Fprint(hash, sw.Search.Goal, []string{sw.Spec.GetM(), sw.Spec.GetLoad(), sw.Spec.GetFlips(), sw.Spec.GetNoise(), sw.Spec.GetProbes(), sw.Spec.GetTheta()})
+	}
+	for i := range sw.Points {
+		key := sw.Points[i].Key()
+		hash.Write(key[:])
+	}
+	return fmt.Sprintf("%x", hash.Sum(nil))
 }
 
 type sweepRecord struct {

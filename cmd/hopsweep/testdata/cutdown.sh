@@ -14,6 +14,7 @@ hopsweep() {
     until [ -s welcome.txt ]; do kill -0 $! && sleep 0.1 || return; done
     cp lab/worker.token .
     ;;
+  slurm) command hopsweep slurm --dry-run "${@:2}" ;;
   worker)
     "$(type -P hopsweep)" "$@" --nice 0 2>worker.log &
     daemons+=($!)

@@ -1,0 +1,40 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/hopsweep/hopsweep/internal/report"
+	"github.com/hopsweep/hopsweep/internal/shardfile"
+)
+
+func newMerge() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "merge FILE...",
+		Short: "Add the files of 'run --shard I/N' into the results of one run",
+		Long:  "Add the files of 'run --shard I/N' into the results of one run. A directory stands for the shards in it.",
+		Example: `  hopsweep merge shard-*.json --out results.csv
+  hopsweep merge shards/ --plot results.pdf`,
+		Args: cobra.MinimumNArgs(1),
+	}
+	output, points := addOutputFlags(cmd), addPointsFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		if err := output.Check(); err != nil {
+			return err
+		}
+		merged, err := shardfile.Merge(paths...)
+		if err != nil {
+			return err
+		}
+		if err := output.Check(merged.Paths...); err != nil {
+			return err
+		}
+		if merged.Repeats > 0 {
+			notify(cmd, "Files that repeat a shard, which is counted once: %d.", merged.Repeats)
+		}
+		table := merged.Table(*points)
+		rows := report.RowsOf(table.Points, table.Outcomes())
+		defer noteCap(cmd, merged.Sweep.Stop, rows)
+		return output.Write(cmd.OutOrStdout(), rows)
+	}
+	return cmd
+}

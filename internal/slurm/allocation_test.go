@@ -1,0 +1,27 @@
+package slurm
+
+import "testing"
+
+func TestAllocation(t *testing.T) {
+	for _, c := range []struct {
+		onNode, perTask, perNode, perCPU string
+		cpus                             int
+		bytes                            int64
+	}{
+		{"", "", "", "", Unlimited, Unlimited},
+		{"64", "", "0", "", 64, Unlimited},
+		{"64", "4", "8192", "", 4, 8 << 30},
+		{"16", "", "", "512", 16, 8 << 30},
+		{"2", "8", "4096", "512", 2, 1 << 30},
+		{"", "", "", "512", Unlimited, Unlimited},
+		{"many", "-1", "4G", "", Unlimited, Unlimited},
+	} {
+		t.Setenv(cpusOnNode, c.onNode)
+		t.Setenv(cpusPerTask, c.perTask)
+		t.Setenv(memoryPerNode, c.perNode)
+		t.Setenv(memoryPerCPU, c.perCPU)
+		if CPUs() != c.cpus || Memory() != c.bytes {
+			t.Errorf("%v gives %d CPUs and %d bytes", c, CPUs(), Memory())
+		}
+	}
+}
