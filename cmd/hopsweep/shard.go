@@ -54,8 +54,8 @@ func (f *runFlags) runShard(cmd *cobra.Command, machine local.Machine, whole *st
 	if err := machine.Check(sw.Points...); err != nil {
 		return err
 	}
-	if len(sw.Points) == 0 {
-		notify(cmd, "Shard %s has no trials, since the sweep has too few parts for so many. It is still needed for the merge.", f.shard)
+	if count := uint64(len(whole.Points)); !whole.Divisible() && count < portion.Count {
+		notify(cmd, "Only %d of the %d shards have work, since a stopping rule or a search keeps each row in one. A fixed --trials is shared by all.", count, portion.Count)
 	}
 	if f.dryRun {
 		return printEstimate(cmd, machine, sw)

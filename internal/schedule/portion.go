@@ -22,13 +22,15 @@ func (p Portion) deal(unit int, trials uint64) stretch {
 	return stretch{first: turn*each + min(turn, extra), end: (turn+1)*each + min(turn+1, extra)}
 }
 
-// Of returns the portion of a sweep. It has the same trials of all points that share networks. A
-// stopping rule or a search must see a point's trials in order, so then it has whole points or curves.
+// Divisible reports whether portions can share a point. A stopping rule or a search must see its trials in order.
+func (sw *Sweep) Divisible() bool { return sw.Search == nil && !sw.Stop.Adaptive() }
+
+// Of returns the portion of a sweep: the same trials of all points that share networks, or else whole points or curves.
 func (p Portion) Of(whole Sweep) Sweep {
 	sw, groups := whole, map[string]int{}
 	sw.Points = nil
 	for i, point := range whole.Points {
-		if whole.Search != nil || whole.Stop.Adaptive() {
+		if !whole.Divisible() {
 			if dealt := p.deal(i, 1); dealt.first < dealt.end {
 				sw.Points = append(sw.Points, point)
 			}
