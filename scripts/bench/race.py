@@ -6,7 +6,6 @@ and its seconds are divided by 8. Needs gcc, and NumPy in the Python that runs t
 """
 
 import argparse
-import csv
 import importlib.util
 import json
 import platform
@@ -19,7 +18,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from timing import children_cpu_s, new_parser, output, print_row
+from timing import flags_of, new_parser, output, print_row, time_run
 
 
 class Workload(NamedTuple):
@@ -96,10 +95,8 @@ def time_hopsweep(binary: str, kernel: str, update: str, work: Workload) -> Timi
     """Times the whole process, where a yardstick times only its trials."""
     more = 1 if kernel == "go" else MORE_TRIALS
     values = work._asdict() | {"trials": work.trials * more, "update": update, "kernel": kernel}
-    flags = [word for name, value in values.items() for word in ("--" + name.replace("_", "-"), value)]
-    before = children_cpu_s()
-    text = output(binary, "run", *flags, "--threads", 1, "--format", "csv")
-    return Timing((children_cpu_s() - before) / more, float(next(csv.DictReader(text.splitlines()))["ber"]))
+    seconds, row = time_run(binary, *flags_of(values))
+    return Timing(seconds / more, float(row["ber"]))
 
 
 def yardsticks(plain: Path, avx2: bool, update: str, work: Workload) -> dict[str, Callable[[], Timing]]:

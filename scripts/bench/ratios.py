@@ -3,13 +3,12 @@
 Each job runs on one thread, and counts by its least CPU time in K runs. Needs gcc.
 """
 
-import csv
 import json
 import tempfile
 from pathlib import Path
 
 from race import compile_plain
-from timing import children_cpu_s, new_parser, output, print_row
+from timing import new_parser, output, print_row, time_run
 
 TWO_STEPS = "--m 573 --noise 0.1 --max-steps 2 --probes 128 --trials 100"
 TINY = "--n 100 --m 5"
@@ -35,13 +34,8 @@ STEPPING = ["--update shuffled", "--temperature 0.1", "--temperature 0.3", "--te
 
 
 def run(binary: str, repeat: int, flags: str) -> tuple[float, dict[str, str]]:
-    """Returns the CPU seconds, and the first row."""
-    seconds = []
-    for _ in range(repeat):
-        before = children_cpu_s()
-        text = output(binary, "run", "--threads", 1, "--format", "csv", *flags.split())
-        seconds.append(children_cpu_s() - before)
-    return min(seconds), next(csv.DictReader(text.splitlines()))
+    """Returns the least CPU seconds, and the first row."""
+    return min((time_run(binary, *flags.split()) for _ in range(repeat)), key=lambda timed: timed[0])
 
 
 def compare(binary: str, repeat: int, directory: Path) -> None:

@@ -11,7 +11,6 @@ the flips that they correct.
 """
 
 import argparse
-import csv
 import json
 import sys
 import time
@@ -23,7 +22,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from race import blas_environment
-from timing import children_cpu_s, new_parser, output, print_row
+from timing import flags_of, new_parser, output, print_row, time_run
 
 Matrix = NDArray[np.float32]
 
@@ -218,12 +217,11 @@ def time_numpy(job: Job) -> Timing:
 
 
 def time_hopsweep(binary: str, job: Job) -> Timing:
-    values = job._asdict() | {"n": N, "noise": NOISE, "update": "sync", "threads": 1, "format": "csv"}
+    values = job._asdict() | {"n": N, "noise": NOISE, "update": "sync"}
     if job.rule in SPARSE_THETAS:
         values |= {"activity": ACTIVE / N, "noise": 2 * SWAPS / N, "theta": SPARSE_THETAS[job.rule]}
-    before = children_cpu_s()
-    text = output(binary, "run", *(word for name, value in values.items() for word in ("--" + name, value)))
-    return Timing((children_cpu_s() - before) / job.trials, float(next(csv.DictReader(text.splitlines()))["per"]))
+    seconds, row = time_run(binary, *flags_of(values))
+    return Timing(seconds / job.trials, float(row["per"]))
 
 
 def race(binary: str, repeat: int, jobs: list[Job]) -> None:

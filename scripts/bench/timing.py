@@ -1,12 +1,14 @@
 """What the benchmark scripts share."""
 
 import argparse
+import csv
 import os
 import resource
 import shutil
 import subprocess
 import sys
 import time
+from collections.abc import Mapping
 from pathlib import Path
 
 
@@ -42,6 +44,17 @@ def output(*command: object, env: dict[str, str] | None = None) -> str:
 def children_cpu_s() -> float:
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return usage.ru_utime + usage.ru_stime
+
+
+def time_run(binary: str, *flags: object) -> tuple[float, dict[str, str]]:
+    """Returns the CPU seconds of the whole process of 'hopsweep run' on one thread, and its first row."""
+    before = children_cpu_s()
+    text = output(binary, "run", "--threads", 1, "--format", "csv", *flags)
+    return children_cpu_s() - before, next(csv.DictReader(text.splitlines()))
+
+
+def flags_of(values: Mapping[str, object]) -> list[object]:
+    return [word for name, value in values.items() for word in ("--" + name.replace("_", "-"), value)]
 
 
 def wall_s(binary: str, line: str) -> float:
