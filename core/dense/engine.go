@@ -28,7 +28,7 @@ type Engine[T Float] struct {
 
 // NewEngine returns an engine that uses assembly unless k is the portable kernel. Threads may be nil.
 func NewEngine[T Float](k *kernel.Kernel, threads *crew.Crew) *Engine[T] {
-	return &Engine[T]{hasVectors && k.Name() != "go", threads, make([]T, fit[T](EngineBytes))}
+	return &Engine[T]{hasVectors && !k.Portable(), threads, make([]T, fit[T](EngineBytes))}
 }
 
 // Vectors reports whether the engine uses assembly.

@@ -24,6 +24,7 @@ func (k *Kernel) Shake(out, fields []int32, state []uint64, neurons []uint32, th
 	k.heat(out[:size], fields, state, neurons[:size], uint64(thermal), &random.Quantiles()[0][0], &h.Limits[0])
 }
 
+// heatGo is [Kernel.Shake]. Quantiles is the start of a [random.Logistic], and bars that of a [Heat].
 func heatGo(out, fields []int32, state []uint64, neurons []uint32, thermal uint64, quantiles *float32, bars *float64) {
 	table, h := (*random.Logistic)(unsafe.Pointer(quantiles)), (*Heat)(unsafe.Pointer(bars))
 	for i, neuron := range neurons {

@@ -32,7 +32,7 @@ const (
 )
 
 // A Kernel is one implementation of the routines. The exported methods check
-// lengths; the comments in portable.go say what each field computes.
+// lengths; the comments in portable.go and heat.go say what each field computes.
 type Kernel struct {
 	name       string
 	transpose  func(columns []uint64, columnWords int, rows []uint64, rowWords int)
@@ -49,6 +49,9 @@ type Kernel struct {
 
 // Name returns the kernel's name, such as "avx2".
 func (k *Kernel) Name() string { return k.name }
+
+// Portable reports whether the kernel is the one in plain Go. Other packages then use no assembly either.
+func (k *Kernel) Portable() bool { return k == portable }
 
 // Available returns the kernels that this CPU can run, best first.
 func Available() []*Kernel { return append(vectorKernels(), portable) }

@@ -129,6 +129,7 @@ func lookupGo(fields []int32, tiles *byte, tileBytes int, tables *Table, chunks 
 	}
 }
 
+// decideGo leaves a firing neuron so if its field is above on, and fires a silent one if its field is above off.
 func decideGo(fields []int32, state []uint64, on, off int32) {
 	for w, word := range state {
 		var aboveOn, aboveOff uint64
@@ -140,6 +141,7 @@ func decideGo(fields []int32, state []uint64, on, off int32) {
 	}
 }
 
+// cascadeGo is [Kernel.Cascade] up to position limit. It returns where it stopped, and how many flips there are by then.
 func cascadeGo(fields []int32, state []uint64, on, off int32, rows *int32, stride int, status *Status, flips []Flip, from, limit int) (stop, count int) {
 	statuses, limits := unsafe.Slice(status, limit), [2]int32{off, on}
 	for first := from &^ 63; first < limit; first += 64 {

@@ -29,7 +29,7 @@ const (
 // A solver reaches a goal for all neurons at once, by Douglas–Rachford splitting (ADMM).
 // Each step fits weights to target fields, then moves the targets towards what the goal allows.
 //
-// A neuron's state has a number t for each pattern. The field wanted is z = allowed(t),
+// A neuron's state has a number t for each pattern. The field wanted is z = allowed.near(t),
 // the pattern's multiplier is z − t ≥ 0, and its target is z plus that.
 type solver struct {
 	*ridge
@@ -231,6 +231,7 @@ func (s *solver) finished(p progress) bool {
 	return p.most-max(p.least, 0) < tolerance
 }
 
+// swap retires the finished neuron of row a to row b, whose neuron takes its place.
 func (s *solver) swap(a, b int) {
 	s.neurons[a], s.neurons[b] = s.neurons[b], s.neurons[a]
 	s.progress[a], s.progress[b] = s.progress[b], s.progress[a]

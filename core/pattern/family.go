@@ -20,10 +20,11 @@ type Spec struct {
 
 // The families that callers treat apart.
 const (
-	RandomFamily = "random"
-	GoldFamily   = "gold"
-	CodeFamily   = "code"
-	SparseFamily = "sparse"
+	RandomFamily    = "random"
+	GoldFamily      = "gold"
+	MSequenceFamily = "mseq"
+	CodeFamily      = "code"
+	SparseFamily    = "sparse"
 )
 
 // UsesFile says whether the patterns depend on File.
@@ -56,18 +57,18 @@ type family struct {
 }
 
 var families = map[string]family{
-	RandomFamily:   {func(Spec) error { return nil }, func(Spec) Drawer { return drawRandom }, nil},
-	SparseFamily:   {checkSparse, sparseDrawer, nil},
-	GoldFamily:     structured(checkGold, goldStructure),
-	"gold-phases":  {checkGold, goldPhasesDrawer, nil},
-	"gold-shifts":  {checkGoldShifts, goldShiftsDrawer, nil},
-	"mseq":         structured(checkMSequence, mSequenceStructure),
-	"gps":          {checkGPS, gpsDrawer, nil},
-	"kasami":       {checkKasami, kasamiDrawer, nil},
-	"kasami-large": {checkLargeKasami, largeKasamiDrawer, nil},
-	"hadamard":     structured(checkHadamard, hadamardStructure),
-	CodeFamily:     {checkCode, codeDrawer, nil},
-	FileFamily:     {checkFile, fileDrawer, nil},
+	RandomFamily:    {func(Spec) error { return nil }, func(Spec) Drawer { return drawRandom }, nil},
+	SparseFamily:    {checkSparse, sparseDrawer, nil},
+	GoldFamily:      structured(checkGold, goldStructure),
+	"gold-phases":   {checkGold, goldPhasesDrawer, nil},
+	"gold-shifts":   {checkGoldShifts, goldShiftsDrawer, nil},
+	MSequenceFamily: structured(checkMSequence, mSequenceStructure),
+	"gps":           {checkGPS, gpsDrawer, nil},
+	"kasami":        {checkKasami, kasamiDrawer, nil},
+	"kasami-large":  {checkLargeKasami, largeKasamiDrawer, nil},
+	"hadamard":      structured(checkHadamard, hadamardStructure),
+	CodeFamily:      {checkCode, codeDrawer, nil},
+	FileFamily:      {checkFile, fileDrawer, nil},
 }
 
 func structured(check func(Spec) error, of func(Spec) structure) family {

@@ -133,11 +133,3 @@ func (r roster) signs(negative Bits, members []uint64) Bits {
 func memberDrawer(count int, add func(row Bits, member int)) Drawer {
 	return roster{count: count, add: add}.draw
 }
-
-// negate negates the first n neurons.
-func (b Bits) negate(n int) {
-	for w := range b {
-		b[w] = ^b[w]
-	}
-	b.Trim(n)
-}

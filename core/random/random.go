@@ -27,7 +27,7 @@ const (
 	Targets             // the order in which probes go round the patterns
 	Noise               // the bits flipped, by probe
 	UpdateOrder         // the order of a shuffled step, by step
-	Heat                // thermal noise, by probe and step
+	heat                // thermal noise, by probe and step
 	Winners             // the order in which equal fields win
 )
 
@@ -97,6 +97,15 @@ func (s Stream) Source(purpose Purpose, index int) (source Source) {
 func (s *Source) below(n int) uint64 {
 	choice, _ := bits.Mul64(s.pcg.Uint64(), uint64(n))
 	return choice
+}
+
+// UpTo draws from 0 to last, both included, with exactly equal chances however large last is.
+func (s *Source) UpTo(last uint64) uint64 {
+	for {
+		if choice := s.pcg.Uint64() >> bits.LeadingZeros64(last); choice <= last {
+			return choice
+		}
+	}
 }
 
 // Subset sets k of the first n bits of mask, and clears the rest. The subset

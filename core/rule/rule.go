@@ -80,8 +80,9 @@ type Rule struct {
 	Binary bool
 }
 
-// The names of the rules that have parameters or defaults of their own.
+// The rules that callers treat apart.
 const (
+	Hebb       = "hebb"
 	Signed     = "signed"
 	Margin     = "margin"
 	Robust     = "robust"
@@ -90,7 +91,7 @@ const (
 )
 
 var rules = map[string]Rule{
-	"hebb":       hebbRule(false, func(pattern.Spec) error { return nil }),
+	Hebb:         hebbRule(false, func(pattern.Spec) error { return nil }),
 	Signed:       hebbRule(true, checkSigned),
 	"projection": matrixRule(learn.Projection),
 	"storkey":    matrixRule(learn.Storkey),

@@ -48,7 +48,7 @@ func noiseless(p *trial.Point) bool {
 	return p.Flips == 0 && (p.NoiseModel != trial.Bernoulli || p.Noise.IsZero())
 }
 
-func hopfield(p *trial.Point) bool { return p.Rule == "hebb" && p.Diagonal == trial.Zero }
+func hopfield(p *trial.Point) bool { return p.Rule == rule.Hebb && p.Diagonal == trial.Zero }
 
 // inEquilibrium reports whether a probe starts on its pattern, and stays in the retrieval state for as long as that is stable.
 func inEquilibrium(p *trial.Point) bool {
@@ -64,7 +64,7 @@ func At(p *trial.Point) Prediction {
 	case p.Family == pattern.RandomFamily && p.Rule == rule.Margin && p.Margin.IsZero() && load < 2:
 		return Prediction{Gardner, "margin_reached", LargestMargin(load)}
 	case !unbiased(p):
-	case p.Rule == "hebb" && !p.Diagonal.Numeric() && p.Update == recall.Sync && p.MaxSteps == 1 && !p.Hot() && (p.NoiseModel == trial.Exact || noiseless(p)):
+	case p.Rule == rule.Hebb && !p.Diagonal.Numeric() && p.Update == recall.Sync && p.MaxSteps == 1 && !p.Hot() && (p.NoiseModel == trial.Exact || noiseless(p)):
 		return Prediction{Binomial, "ber", OneStepErrors(p.N, p.M, p.Flips, p.Diagonal == trial.Keep, p.Tie == recall.Hold)}
 	case inEquilibrium(p):
 		column, temperature := "mean_overlap", 0.0

@@ -1,7 +1,5 @@
 package trial
 
-import "math/bits"
-
 // Possible reports whether some trials of the point could have given the tally.
 func (t *Tally) Possible(p *Point) bool {
 	probes, n := uint64(p.Probes), uint64(p.N)
@@ -34,11 +32,3 @@ func (c *Count) possible(trials, most uint64) bool {
 	}
 	return Product(c.Sum, c.Sum/max(c.Some, 1)).atMost(c.Squares) && c.Squares.atMost(Product(c.Sum, most))
 }
-
-// Product returns a times b, in full.
-func Product(a, b uint64) Uint128 {
-	high, low := bits.Mul64(a, b)
-	return Uint128{high, low}
-}
-
-func (a Uint128) atMost(b Uint128) bool { return a.High < b.High || a.High == b.High && a.Low <= b.Low }

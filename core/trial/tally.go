@@ -52,9 +52,6 @@ type Count struct {
 	Full    uint64 // trials in which it was as large as it can be
 }
 
-// A Uint128 is an integer that outgrows 64 bits.
-type Uint128 struct{ High, Low uint64 }
-
 // sums lists the counts that simply add.
 func (t *Tally) sums() [15]*uint64 {
 	return [...]*uint64{

@@ -35,7 +35,7 @@ type Engine struct {
 
 // For returns the engine that goes with a kernel.
 func For(k *kernel.Kernel) *Engine {
-	if k.Name() == "go" {
+	if k.Portable() {
 		return portable
 	}
 	return best()

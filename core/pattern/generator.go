@@ -10,6 +10,8 @@ import (
 	"github.com/hopsweep/hopsweep/core/random"
 )
 
+// The codes here are given by the rows of a generator matrix, which are drawn or come from a file.
+
 func randomCode(n, dimension int) (code, error) {
 	if dimension > n {
 		return code{}, fmt.Errorf("random:%d does not exist at n = %d: the dimension can be at most n", dimension, n)
@@ -79,21 +81,4 @@ func basisEncoder(n int, basis []Bits) encoder {
 		}
 	}
 	return encoder{add: add, terms: termsPerWord * int64(len(basis)) * int64(1+n/128)}
-}
-
-// add adds a row of the same length, modulo 2.
-func (b Bits) add(other Bits) {
-	for w, word := range other[:len(b)] {
-		b[w] ^= word
-	}
-}
-
-// pivot returns the first bit that is set, or -1.
-func (b Bits) pivot() int {
-	for w, word := range b {
-		if word != 0 {
-			return 64*w + bits.TrailingZeros64(word)
-		}
-	}
-	return -1
 }
