@@ -72,6 +72,9 @@ func FuzzSpelling(f *testing.F) {
 			for i := range cells {
 				cells[i] = fmt.Sprintf(pick("%s", "%s", " %s", `"%s"`, "'%s'"), pick(spellings[set.Row(p).Bit(i)]...))
 			}
+			if p == 0 { // or it could be the only one in quotes, as R writes a label
+				cells[0] = strings.Trim(cells[0], `"`)
+			}
 			text += strings.Join(cells, separator) + pick("", separator, " % a comment") + pick(ending, ending+ending)
 		}
 		wantSet(t, strings.NewReader(text), show(set))
@@ -104,7 +107,7 @@ func FuzzNpy(f *testing.F) {
 		}
 		start := 8 + 2*int(file[6]) + int(binary.LittleEndian.Uint16(file[8:]))
 		header, data := string(file[:start]), file[start:]
-		shape := regexp.MustCompile(fmt.Sprintf(`\((%d,\s*)?%d,?\)`, set.M, set.N))
+		shape := regexp.MustCompile(fmt.Sprintf(`'shape': \D*(0*%d\D+)?0*%d[^\d}]*}`, set.M, set.N))
 		if !shape.MatchString(header) || len(data)%(set.N*set.M) != 0 {
 			t.Fatalf("%q is read as %d × %d", file, set.M, set.N)
 		}
