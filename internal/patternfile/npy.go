@@ -2,12 +2,12 @@ package patternfile
 
 import (
 	"bufio"
-	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"math"
+	"regexp"
 	"strings"
 
 	"codeberg.org/sbinet/npyio/npy"
@@ -70,11 +70,13 @@ func readNpy(in *bufio.Reader) (*pattern.Set, error) {
 	return set, nil
 }
 
-// npyHeader shields npyio, which trusts the header: it allocates any length, cuts the shape short
-// unless "), }" follows, and panics on other damage.
+var npyShape = regexp.MustCompile(`'shape': \([^}]*\), }`)
+
+// npyHeader shields npyio, which trusts the header: it allocates any length, cuts off whatever stands
+// in the place of the shape's brackets, and panics on other damage.
 func npyHeader(in *bufio.Reader) (header npy.Header, err error) {
 	head, _ := in.Peek(1024) // a failed read leaves it short, and so refused
-	if !bytes.Contains(head, []byte("), }")) || len(head) < 12 || head[6] > 1 && head[10]|head[11] != 0 {
+	if !npyShape.Match(head) || len(head) < 12 || head[6] > 1 && head[10]|head[11] != 0 {
 		return header, errNpyHeader
 	}
 	defer func() {

@@ -86,6 +86,7 @@ func TestNpyHeaderIsNotTrusted(t *testing.T) {
 		{boolHeader("False", "(-1, -1), ") + "\x01", "no patterns"},
 		{boolHeader("False", "(99999999999999999999, 1), "), "header"},
 		{boolHeader("False", "(2, 1)") + "\x01\x01", "header"},
+		{boolHeader("False", "41, 1), ") + "\x01", "header"},
 		{boolHeader("False", "(1, 1), ") + "\x01\x01", "more data follows"},
 		{"\x93NUMPY\x02\x00\xff\xff\xff\xff), }\n", "header"},
 	} {
