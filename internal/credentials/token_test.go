@@ -17,8 +17,9 @@ var example = Token{
 func FuzzParseToken(f *testing.F) {
 	content, _ := base64.RawURLEncoding.DecodeString(strings.TrimPrefix(example.Text(), tokenPrefix))
 	f.Add(content, "\ufeff", "\r\n")
-	f.Add([]byte(`{"role":"root","secret":"x"}`), "", "=")
-	f.Add([]byte(`{"role":"admin","secret":""}`), "Bearer ", "")
+	f.Add(content, "Bearer ", "=")
+	f.Add([]byte(`{"role":"root","secret":"x"}`), " ", "")
+	f.Add([]byte(`{"role":"admin","secret":""}`), "", "")
 	f.Fuzz(func(t *testing.T, content []byte, before, after string) {
 		token, err := ParseToken(before + tokenPrefix + base64.RawURLEncoding.EncodeToString(content) + after)
 		if err != nil {
