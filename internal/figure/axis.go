@@ -21,8 +21,11 @@ type axis struct {
 	filled   bool
 }
 
+// tiny is a little above where floats lose their digits, and logarithms go wrong. A theory's rate can be less.
+const tiny = 1e-290
+
 // shows reports whether a value has a place on the axis.
-func (a *axis) shows(x float64) bool { return known(x) && (!a.log || x > 0) }
+func (a *axis) shows(x float64) bool { return known(x) && (!a.log || x >= tiny) }
 
 func (a *axis) hold(values ...float64) {
 	for _, x := range values {
@@ -46,7 +49,7 @@ func (a *axis) straight(x float64) float64 {
 
 func (a *axis) curved(x float64) float64 {
 	if a.log {
-		return math.Pow(10, x)
+		return max(math.Pow(10, x), tiny)
 	}
 	return x
 }
@@ -60,6 +63,9 @@ func (a *axis) ends() (low, high float64) {
 		low, high = a.straight(a.min), a.straight(a.max)
 	} else if !a.log {
 		low, high = 0, 1
+	}
+	if !a.log && max(-low, high) < tiny {
+		low, high = 0, 0
 	}
 	room := 0.06 * (high - low)
 	switch {

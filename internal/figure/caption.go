@@ -118,6 +118,7 @@ func (p *plan) trials() string {
 // noteLeftOut says how many points have no mark, and why, and how many of the others have a problem.
 func (p *plan) noteLeftOut(f *Figure, shown func(row int) bool) {
 	const noTrials, noResult, offTheAxis = "with no trials yet", "with no result", "at or below 0, which a logarithmic axis lacks"
+	tooSmall := "between 0 and " + numeral(tiny, 1)
 	counts, disputed := map[string]int{}, 0
 	for _, i := range p.drawn {
 		switch row, e := p.rows[i], p.estimate(i); {
@@ -129,11 +130,13 @@ func (p *plan) noteLeftOut(f *Figure, shown func(row int) bool) {
 			counts[noTrials]++
 		case e.isEmpty():
 			counts[noResult]++
+		case e.mark() > 0 && e.mark() < tiny:
+			counts[tooSmall]++
 		default:
 			counts[offTheAxis]++
 		}
 	}
-	for _, reason := range []string{noTrials, noResult, offTheAxis} {
+	for _, reason := range []string{noTrials, noResult, tooSmall, offTheAxis} {
 		if counts[reason] > 0 {
 			f.note("Not drawn: %s %s.", counted(counts[reason], "point"), reason)
 		}

@@ -51,7 +51,7 @@ func (p *plan) drawHeatMaps(f *Figure) {
 	})
 	p.anchorRates(f.colors)
 	if highest > 0 {
-		f.note("Where there were no errors, the 95%% upper bound is at most %s.", numeral(roundUp(highest), 2))
+		f.note("Where there were no errors, the 95%% upper bound is at most %s.", numeral(roundUp(max(highest, tiny)), 2))
 	}
 	p.noteLeftOut(f, shown)
 }

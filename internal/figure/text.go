@@ -3,6 +3,7 @@ package figure
 import (
 	"fmt"
 	"image/color"
+	"math"
 	"strconv"
 	"strings"
 
@@ -40,7 +41,11 @@ func legible(words string) string {
 // numeral writes a number to some significant digits, with a true minus sign.
 func numeral(x float64, digits int) string {
 	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', digits, 64), 64)
-	return strings.ReplaceAll(strconv.FormatFloat(rounded+0, 'f', -1, 64), "-", "−")
+	format := byte('f')
+	if size := math.Abs(rounded); size > 0 && size < 1e-12 || size > 1e15 { // whose zeros would crowd out the panel
+		format = 'e'
+	}
+	return strings.ReplaceAll(strconv.FormatFloat(rounded+0, format, -1, 64), "-", "−")
 }
 
 // equation joins a name to its value with spaces at which no line breaks.

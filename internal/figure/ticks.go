@@ -64,7 +64,7 @@ func evenTicks(low, high float64, length vg.Length, whole bool) (ticks []plot.Ti
 
 // logTicks labels powers of ten, and 2 and 5 times them where there are few.
 func logTicks(low, high, most float64) (ticks []plot.Tick) {
-	decades := math.Log10(high / low)
+	decades := math.Log10(high) - math.Log10(low) // their ratio may overflow
 	stride := int(math.Ceil(decades / (most + 1)))
 	for exponent := int(math.Floor(math.Log10(low))); exponent <= int(math.Ceil(math.Log10(high))); exponent++ {
 		for digit := 1; digit < 10 && (digit == 1 || stride == 1); digit++ {
