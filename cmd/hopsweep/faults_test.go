@@ -19,7 +19,7 @@ import (
 	"time"
 )
 
-func shell(t *testing.T, under []string, script string) {
+func shell(t testing.TB, under []string, script string) {
 	t.Helper()
 	words := append(slices.Clone(under), "sh", "-ec", script)
 	if out, err := exec.Command(words[0], words[1:]...).CombinedOutput(); err != nil {
@@ -35,6 +35,14 @@ func newMachine(t *testing.T) ([]string, string) {
 	shell(t, nil, "ip netns add "+name+"; ip -n "+name+" link set lo up")
 	t.Cleanup(func() { shell(t, nil, "ip netns delete "+name) })
 	return []string{"ip", "netns", "exec", name}, name
+}
+
+func nameOf(machine []string) string { return machine[len(machine)-1] }
+
+func processesOn(t testing.TB, machine []string) []string {
+	ids, err := exec.Command("ip", "netns", "pids", nameOf(machine)).Output()
+	must(t, err)
+	return strings.Fields(string(ids))
 }
 
 // newNetwork returns machines at 10.77.0.1, 10.77.0.2 and so on, which reach nothing but each other.
@@ -54,7 +62,7 @@ func newNetwork(t *testing.T, count int) (machines [][]string) {
 }
 
 // drop loses the packets that arrive from the network and match a rule.
-func drop(t *testing.T, machine []string, rule string) {
+func drop(t testing.TB, machine []string, rule string) {
 	shell(t, machine, "nft add table ip f; nft 'add chain ip f in { type filter hook input priority 0; }'; nft add rule ip f in iifname lan "+rule+" drop")
 }
 
