@@ -7,14 +7,11 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"slices"
-	"time"
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
 	"github.com/hopsweep/hopsweep/core/crew"
-	"github.com/hopsweep/hopsweep/core/pattern"
 	"github.com/hopsweep/hopsweep/core/trial"
 	"github.com/hopsweep/hopsweep/internal/schedule"
 	"github.com/hopsweep/hopsweep/internal/wire"
@@ -91,16 +88,7 @@ func (c *Coordinator) serveWorker(stream pb.WorkService_WorkServer, hello *pb.He
 	c.log.Info("a worker has joined", "worker", hello.GetName(), "threads", hello.GetThreads(), "kernel", hello.GetKernel())
 
 	go func() { end(c.receive(stream, seat, hello)) }()
-	out := sender{stream: stream, encoder: wire.Encoder{}, needed: map[string]time.Time{}}
-	for err = stream.Send(&pb.WorkResponse{}); err == nil; {
-		select {
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		case message := <-queue:
-			err = out.send(message)
-		}
-	}
-	return cmp.Or(context.Cause(ctx), err)
+	return sendAll(ctx, stream, queue, func() bool { return c.isIdle(hello.GetName()) })
 }
 
 func (c *Coordinator) receive(stream pb.WorkService_WorkServer, seat schedule.Seat, hello *pb.Hello) (err error) {
@@ -125,47 +113,4 @@ func (c *Coordinator) receive(stream pb.WorkService_WorkServer, seat schedule.Se
 			seat.Heard(request.GetDraining())
 		}
 	}
-}
-
-// A sender writes to a worker, and sends each file of patterns before the first order that needs it.
-type sender struct {
-	stream  pb.WorkService_WorkServer
-	encoder wire.Encoder
-	needed  map[string]time.Time // when each file that the worker holds last was, by digest
-}
-
-const forgetAfter = 10 * time.Minute
-
-func (s *sender) send(message schedule.Message) error {
-	if message.Order == nil {
-		return s.stream.Send(&pb.WorkResponse{Message: &pb.WorkResponse_Cancel{Cancel: message.Cancel}})
-	}
-	order, files := s.encoder.Order(message.Order)
-	for _, file := range files {
-		if err := s.sendFile(file); err != nil {
-			return err
-		}
-		s.needed[file.Digest] = time.Now()
-	}
-	for digest, last := range s.needed {
-		if time.Since(last) > forgetAfter && !slices.ContainsFunc(files, func(f *pattern.File) bool { return f.Digest == digest }) {
-			delete(s.needed, digest)
-			if err := s.stream.Send(&pb.WorkResponse{Message: &pb.WorkResponse_ForgetPatterns{ForgetPatterns: digest}}); err != nil {
-				return err
-			}
-		}
-	}
-	return s.stream.Send(&pb.WorkResponse{Message: &pb.WorkResponse_Order{Order: order}})
-}
-
-func (s *sender) sendFile(file *pattern.File) error {
-	if _, held := s.needed[file.Digest]; held {
-		return nil
-	}
-	for chunk := range wire.Chunks(file.Set) {
-		if err := s.stream.Send(&pb.WorkResponse{Message: &pb.WorkResponse_Patterns{Patterns: chunk}}); err != nil {
-			return err
-		}
-	}
-	return s.stream.Send(&pb.WorkResponse{Message: &pb.WorkResponse_PatternsEnd{PatternsEnd: file.Digest}})
 }

@@ -37,6 +37,12 @@ func (c *Coordinator) unregister(hello *pb.Hello) {
 	})
 }
 
+func (c *Coordinator) isIdle(name string) bool {
+	var now schedule.WorkerStatus
+	c.driver.Do(func(s *schedule.Scheduler) { now, _ = s.WorkerStatus(name) })
+	return now.Shards == 0
+}
+
 // ListWorkers is a call of the API.
 func (c *Coordinator) ListWorkers(context.Context, *pb.ListWorkersRequest) (*pb.ListWorkersResponse, error) {
 	all := map[string]*pb.Worker{}
