@@ -1,6 +1,7 @@
 package coordinator
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"net/netip"
@@ -55,7 +56,8 @@ func (c *Coordinator) ListWorkers(context.Context, *pb.ListWorkersRequest) (*pb.
 		for name, hello := range c.connected {
 			if now, ok := s.WorkerStatus(name); ok {
 				all[name] = &pb.Worker{
-					Name: name, Host: hello.GetHost(), State: workerState(now), Gossip: hello.GetGossip(), Kernel: hello.GetKernel(),
+					Name: name, Host: hello.GetHost(), State: workerState(now), Kernel: hello.GetKernel(),
+					Gossip:  cmp.Or(all[name].GetGossip(), hello.GetGossip()), // it may have moved since its hello
 					Threads: hello.GetThreads(), Memory: hello.GetMemory(), Shards: new(uint32(now.Shards)), Trials: &now.Trials, TrialsPerSecond: &now.Speed,
 				}
 			}

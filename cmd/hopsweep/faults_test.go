@@ -148,6 +148,14 @@ func TestFaultCoordinatorMovesToAnotherMachine(t *testing.T) {
 	moveCoordinator(l, machines[3], 2)
 }
 
+func TestFaultAWorkerBesideTheCoordinatorShunsTheBridge(t *testing.T) {
+	t.Parallel()
+	machines := newNetwork(t, 2)
+	l := networkedLab(t, machines)
+	l.workerUnder(machines[0], "--host beside --coordinator 172.17.0.1:7700").says(connected)
+	eventually(t, "an address that others can reach", func() bool { return strings.HasPrefix(l.workers()[0].GetGossip(), "10.77.0.1:") })
+}
+
 func TestFaultGossipShowsAWorkerThatCannotConnect(t *testing.T) {
 	t.Parallel()
 	machines := newNetwork(t, 2)

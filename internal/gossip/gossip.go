@@ -90,12 +90,26 @@ func (n *Node) ownIP() net.IP {
 		return bound.IP
 	}
 	n.mu.Lock()
-	current, peers := n.ip, []string{n.peer}
+	current, peer := n.ip, n.peer
 	n.mu.Unlock()
-	if remembered := n.Remembered(); peers[0] == "" {
-		peers = slices.Concat(n.config.Seeds, remembered[:min(len(remembered), joinsAtOnce)])
+	outward, inward := routesTo(peer)
+	if peer == "" || len(inward) > 0 { // a peer on this machine answers on any address, even a bridge's
+		remembered := n.Remembered()
+		outward, inward = routesTo(slices.Concat([]string{peer}, n.config.Seeds, remembered[:min(len(remembered), joinsAtOnce)])...)
 	}
-	var outward, inward []net.IP // towards other machines, and towards this one
+	switch {
+	case slices.ContainsFunc(outward, current.Equal):
+		return current
+	case len(outward) > 0:
+		return outward[0]
+	case n.config.Advertise == nil && len(inward) > 0:
+		return inward[0]
+	}
+	return n.config.Advertise
+}
+
+// routesTo returns this machine's addresses towards those peers that are other machines, and towards those that are itself.
+func routesTo(peers ...string) (outward, inward []net.IP) {
 	for _, peer := range peers {
 		conn, err := net.DialTimeout("udp", peer, time.Second) // this sends nothing
 		if err != nil {
@@ -108,15 +122,7 @@ func (n *Node) ownIP() net.IP {
 		}
 		conn.Close()
 	}
-	switch {
-	case slices.ContainsFunc(outward, current.Equal):
-		return current
-	case len(outward) > 0:
-		return outward[0]
-	case n.config.Advertise == nil && len(inward) > 0:
-		return inward[0]
-	}
-	return n.config.Advertise
+	return outward, inward
 }
 
 // bind starts gossiping, or starts again if this machine's address has changed.
