@@ -126,6 +126,9 @@ func (s *soak) count(what string) {
 
 // act runs sweeps under faults. It ends with every fault mended and every sweep deleted.
 func (s *soak) act(number uint64, length time.Duration, coordinatorFaults []fault) {
+	if s.t.Failed() {
+		s.t.FailNow()
+	}
 	var streams uint64
 	random := func() *rand.Rand { streams++; return rand.New(rand.NewPCG(s.seed, number<<32|streams)) }
 	blows := plan(random(), coordinatorFaults, *soakLength/20, length, len(coordinatorFaults))

@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/pprof"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -61,7 +62,7 @@ func ownVitals() vitals {
 
 // exceeds allows memory for caches and tables that fill up to a bound, and nothing for goroutines and files.
 func (v vitals) exceeds(early vitals) bool {
-	return v.Heap > early.Heap+512 || v.Resident > early.Resident+8<<10 || v.Goroutines > early.Goroutines || v.Files > early.Files
+	return v.Heap > early.Heap+256 || v.Resident > early.Resident+8<<10 || v.Goroutines > early.Goroutines || v.Files > early.Files
 }
 
 func (v vitals) String() string {
@@ -120,15 +121,20 @@ func (s *soak) baseline(length time.Duration) []reading {
 
 // staysFlat waits for each process to come back to its early vitals. A leak never does.
 func (s *soak) staysFlat(when string, early []reading) {
-	end := time.Now().Add(patience)
-	for _, before := range early {
-		now := reading{name: before.name, process: before.process}
-		for s.read(&now); now.least.exceeds(before.least) && time.Now().Before(end); s.read(&now) {
-			time.Sleep(200 * time.Millisecond)
+	late := slices.Clone(early)
+	for i := range late {
+		late[i].least = vitals{}
+	}
+	for end, flat := time.Now().Add(patience), false; !flat && time.Now().Before(end); {
+		flat = true
+		for i := range late {
+			s.read(&late[i])
+			flat = flat && !late[i].least.exceeds(early[i].least)
 		}
-		s.t.Logf("%-6s %-12s %v", when, now.name, now.least)
-		if now.least.exceeds(before.least) {
-			s.t.Errorf("%s has grown from\n%v to\n%v\n%s", now.name, before.least, now.least, now.least.Stacks)
+	}
+	for i, r := range late {
+		if s.t.Logf("%-6s %-12s %v", when, r.name, r.least); r.least.exceeds(early[i].least) {
+			s.t.Errorf("%s has grown, and has these goroutines:\n%s", r.name, r.least.Stacks)
 		}
 	}
 }
