@@ -32,7 +32,7 @@ var soakSweeps = []struct {
 	{"stopping rule", sweepOf("--n 200 --m 12:24:3 --flips 20 --probes 4 --trials 1e4 --min-failures 200")},
 	{"search", sweepOf("--search capacity --n 64,128,256 --min-overlap 0.75 --noise 0,0.1")},
 	{"pattern file", func(s *soak, name string, random *rand.Rand) {
-		file := tempFile(s.t, "mine.csv", start(s.t, "patterns --n 300 --m 30"+seedFrom(random)).output())
+		file := tempFile(s.t, "mine.csv", start(s.t, "patterns --n 300 --m 30").output()) // always the same, since workers keep each for a time
 		sweepOf("--family file,random --m 20,30 --noise 0.1,0.2 --probes 8 --trials 1500 --patterns "+file)(s, name, random)
 	}},
 	{"cancelled and resumed", cancelAndResume},

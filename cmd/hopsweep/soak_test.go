@@ -194,7 +194,7 @@ func (s *soak) checkLogs() {
 		logs.WriteString(p.stderr.String())
 	}
 	s.counts["log lines"] = strings.Count(logs.String(), "\n")
-	if most := soakWorkers + 4*s.touched; s.counts["log lines"] > most {
+	if most := soakWorkers + 3*s.touched; s.counts["log lines"] > most {
 		s.t.Errorf("the logs have %d lines, and the faults explain %d", s.counts["log lines"], most)
 	}
 	for line := range strings.Lines(logs.String()) {
