@@ -12,6 +12,8 @@ import (
 // A host's first shard, and then one part in auditEvery of its work, is run again on another host.
 const auditEvery = 100
 
+const spareHosts = 100
+
 type host struct {
 	owed    float64 // seconds of work that is due to be audited
 	pending int     // audits that wait for a second host
@@ -44,6 +46,18 @@ func (s *Scheduler) host(name string) *host {
 		s.hosts[name] = &host{}
 	}
 	return s.hosts[name]
+}
+
+// forgetAbsentHosts keeps names that never return, as those of containers, from adding up. One that does return is audited as new.
+func (s *Scheduler) forgetAbsentHosts() {
+	if len(s.hosts) <= len(s.workers)+len(s.audits)+spareHosts {
+		return
+	}
+	present := map[string]bool{}
+	for _, w := range s.workers {
+		present[w.Host] = true
+	}
+	maps.DeleteFunc(s.hosts, func(name string, h *host) bool { return !present[name] && h.pending == 0 })
 }
 
 // dueAudit reports whether a result is one to run again.

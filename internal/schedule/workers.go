@@ -59,6 +59,7 @@ func (s *Scheduler) Join(now time.Time, joining Worker) error {
 	s.Leave(now, joining.ID)
 	w := &worker{Worker: joining, heard: now}
 	s.workers, s.byID[w.ID], s.threads = append(s.workers, w), w, s.threads+w.Threads
+	s.forgetAbsentHosts()
 	s.offer(w)
 	return nil
 }
