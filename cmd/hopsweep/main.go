@@ -88,10 +88,11 @@ func explainFlag(cmd *cobra.Command, err error) error {
 	return fmt.Errorf("%w; %s", err, spec.Suggest("--"+unknown.GetSpecifiedName(), names))
 }
 
-// untilSignal returns a context that ends at Ctrl-C or SIGTERM. A second signal ends the process.
+// untilSignal returns a context that ends at Ctrl-C or SIGTERM. A second Ctrl-C ends the
+// process. A second SIGTERM does not, since timeout and batch systems may send two at once.
 func untilSignal(parent context.Context) (context.Context, context.CancelFunc) {
 	ctx, stop := signal.NotifyContext(parent, os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop)
+	context.AfterFunc(ctx, func() { signal.Reset(os.Interrupt) })
 	return ctx, stop
 }
 

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"strconv"
 	"strings"
 	"sync"
@@ -56,6 +55,8 @@ func (f *runFlags) runShard(cmd *cobra.Command, machine local.Machine, whole *st
 	}
 	if count := uint64(len(whole.Points)); !whole.Divisible() && count < portion.Count {
 		notify(cmd, "Only %d of the %d shards have work, since a stopping rule or a search keeps each row in one. A fixed --trials is shared by all.", count, portion.Count)
+	} else if len(sw.Points) == 0 {
+		notify(cmd, "This shard has no work, since the sweep has fewer trials than shards. Its file is still needed.")
 	}
 	if f.dryRun {
 		return printEstimate(cmd, machine, sw)
@@ -72,15 +73,21 @@ func (f *runFlags) runShard(cmd *cobra.Command, machine local.Machine, whole *st
 	scheduler.Add(sw)
 	driver := schedule.NewDriver(scheduler, nil)
 
-	save := func(fallback io.Writer) error {
-		var write func(io.Writer) error
-		driver.Do(func(s *schedule.Scheduler) { write = shard.Snapshot(s, hostname()) })
-		return f.output.Save(fallback, write)
+	snapshot := func() (taken *shardfile.Snapshot) {
+		driver.Do(func(s *schedule.Scheduler) { taken = shard.Snapshot(s, hostname()) })
+		return taken
 	}
-	stop := keepSaving(cmd, func() error { return save(io.Discard) })
+	stop := keepSaving(cmd, func() error { return snapshot().Save(f.output.Path) })
 	return f.drive(cmd, machine, driver, sw.Name, shardfile.Host, func() error {
 		stop()
-		return save(cmd.OutOrStdout())
+		last := snapshot()
+		if err := last.Save(f.output.Path); err != nil {
+			return errors.Join(fmt.Errorf("the shard went to standard output, as one line to put in a file, since it cannot be saved: %w", err), last.Write(cmd.OutOrStdout()))
+		}
+		if !last.Done {
+			notify(cmd, "The trials so far are saved in %s, and the same command goes on from there.", f.output.Path)
+		}
+		return nil
 	})
 }
 
@@ -97,7 +104,7 @@ func keepSaving(cmd *cobra.Command, save func() error) (stop func()) {
 			}
 			began := time.Now()
 			if err := save(); err != nil {
-				notify(cmd, "Not saved, and going on: %v", errors.Unwrap(err))
+				notify(cmd, "Not saved, and going on: %v", err)
 			}
 			rest = max(time.Minute, 50*time.Since(began))
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -23,12 +24,7 @@ func newSlurm() *cobra.Command {
 hands in its trials before its time limit, and leaves when it has had no work for a while.
 The nodes must see this program and the token's file at the same paths.`,
 		Example: "  hopsweep slurm --workers 20 --data lab -- --cpus-per-task=16 --mem=32G --time=4:00:00",
-		Args: func(cmd *cobra.Command, args []string) error {
-			if len(args) > 0 && (cmd.ArgsLenAtDash() != 0 || !strings.HasPrefix(args[0], "-")) {
-				return fmt.Errorf("%q is no option for sbatch, which come after --", args[0])
-			}
-			return nil
-		},
+		Args:    checkSbatchOptions,
 	}
 	workers := cmd.Flags().Int("workers", 0, "how many jobs, each with one worker")
 	cobra.CheckErr(cmd.MarkFlagRequired("workers"))
@@ -37,7 +33,7 @@ The nodes must see this program and the token's file at the same paths.`,
 	dryRun := cmd.Flags().Bool("dry-run", false, "print the job's script, and submit nothing")
 	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		if _, unknown := errors.AsType[*pflag.NotExistError](err); unknown {
-			return fmt.Errorf("%w; options for sbatch come after --, as in:\n%s", err, cmd.Example)
+			return fmt.Errorf("%w; a worker's size and time are options for sbatch, which come after --, as in:\n%s", err, cmd.Example)
 		}
 		return explainFlag(cmd, err)
 	})
@@ -57,12 +53,24 @@ The nodes must see this program and the token's file at the same paths.`,
 			array.Hidden = []string{tokenVariable}
 		}
 		if *dryRun {
+			notify(cmd, "This would go to: %s", shellescape.QuoteCommand(append([]string{"sbatch"}, options...)))
 			_, err = fmt.Fprint(cmd.OutOrStdout(), array.Script())
 			return err
 		}
 		return array.Submit(cmd.Context(), cmd.OutOrStdout(), cmd.ErrOrStderr())
 	}
 	return cmd
+}
+
+// checkSbatchOptions refuses a word that is no option's value, since sbatch would run it in the place of the workers.
+func checkSbatchOptions(cmd *cobra.Command, words []string) error {
+	for i, word := range words {
+		isValue := i > 0 && strings.HasPrefix(words[i-1], "-") && !strings.Contains(words[i-1], "=")
+		if cmd.ArgsLenAtDash() != 0 || !strings.HasPrefix(word, "-") && !isValue {
+			return fmt.Errorf("%q is no option for sbatch, which come after --", word)
+		}
+	}
+	return nil
 }
 
 // jobCommand returns the command line of a worker that starts later, in any directory.

@@ -127,11 +127,13 @@ func TestFaultSlurmWorkerDrainsBeforeItsTimeLimit(t *testing.T) {
 	}
 }
 
-func TestFaultSlurmRefusesAnOption(t *testing.T) {
+func TestFaultSlurmRefusesAnOptionAndSharesAStep(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
 	s.newLab()
 	startUnder(t, s.login, "slurm --workers 1 --data lab -- --partition none").refusal("invalid partition")
+	job := s.run(`sbatch --parsable --ntasks 4 --mem 1000M --wrap 'srun hopsweep run --n 50 --m 5 --dry-run'`)
+	s.awaitFile("slurm-"+job+".out", regexp.MustCompile(`(?s)(of 197 MB allowed.*?threads: 1,.*){4}`))
 }
 
 // The script is the one in the docs, and the sweep is one that takes a shard some seconds.
@@ -154,9 +156,9 @@ func TestFaultSlurmShardIsCancelled(t *testing.T) {
 	s.awaitFile("shards/3.json", regexp.MustCompile(`"done":false.*"tally"`))
 
 	sameText(t, s.ends(s.run("sbatch --parsable --cpus-per-task 1 --mem 500M --array 1,4 shard.sh")), "1:COMPLETED 4:COMPLETED")
-	startUnder(t, s.login, "merge shards").refusal("missing: 2; and these are unfinished: 3. Run those again, as with sbatch --array=2-3,")
+	startUnder(t, s.login, "merge shards").refusal("missing, or unfinished (3): 2-3.")
 	job = s.run("sbatch --parsable --cpus-per-task 1 --mem 500M --array=2-3 shard.sh")
 	sameText(t, s.ends(job), "2:COMPLETED 3:COMPLETED")
 	s.awaitFile("slurm-"+job+"_3.out", regexp.MustCompile("Going on from"))
-	sameText(t, s.run("hopsweep merge shards --format csv"), s.run("hopsweep run sweep.yaml --format csv"))
+	sameText(t, s.run("hopsweep merge shards --format csv 2>merge.log"), s.run("hopsweep run sweep.yaml --format csv"))
 }

@@ -50,3 +50,17 @@ func TestPointsThatShareNetworksStayTogether(t *testing.T) {
 		}
 	}
 }
+
+func TestRestoredSpansJoinUpToACheckpoint(t *testing.T) {
+	s, sw := New(Config{}, Records{}), newSweep("s", "100 1 3", 20)
+	p := &sw.Points[0].Point
+	for _, first := range rand.New(rand.NewPCG(1, 2)).Perm(20) {
+		for range 2 {
+			s.Restore(p.Key(), Span{First: uint64(first), Tally: counted(p, uint64(first), 1, false)}, true)
+		}
+	}
+	s.Add(sw)
+	if spans := s.ledgers[LedgerID{Key: p.Key()}].spans; len(spans) != 2 || s.Table("s", false).Outcome(0).Tally != expected(p, sw.Stop) {
+		t.Errorf("the spans are %v", spans)
+	}
+}

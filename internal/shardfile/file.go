@@ -2,6 +2,8 @@
 package shardfile
 
 import (
+	"bufio"
+	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
@@ -10,7 +12,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
+	"time"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -45,8 +47,9 @@ type file struct {
 	Patterns     []*pb.Patterns  `json:"patterns,omitempty"`
 	Spans        []span          `json:"spans"`
 
-	path string
-	spec *pb.Spec
+	path  string
+	saved time.Time
+	spec  *pb.Spec
 }
 
 type span struct {
@@ -54,42 +57,6 @@ type span struct {
 	First uint64 `json:"first"`
 	Tally []byte `json:"tally"`
 }
-
-// A Shard is a portion of a sweep.
-type Shard struct {
-	Whole *store.Sweep
-	schedule.Portion
-}
-
-// Check refuses a shard whose file could not be merged.
-func (s Shard) Check() error {
-	if f := s.Whole.File; f != nil && pattern.SetBytes(f.N, f.M) > wire.MaxFileBytes {
-		return errors.New("a shard takes up to 1 GiB of bits in a file of patterns: give fewer")
-	}
-	return nil
-}
-
-// Snapshot takes what a scheduler has counted of the shard, and returns what writes its file later.
-func (s Shard) Snapshot(scheduler *schedule.Scheduler, machine string) (write func(io.Writer) error) {
-	progress := scheduler.Progress(s.Whole.Name)
-	f := &file{Version: Version, ModelVersion: trial.ModelVersion, Shard: s.Index, Shards: s.Count, Done: progress.Done == progress.Points, Machine: machine}
-	for key, counted := range scheduler.Spans(s.Whole.Name) {
-		f.Spans = append(f.Spans, span{key[:], counted.First, counted.Tally.Append(nil)})
-	}
-	return func(w io.Writer) (err error) {
-		slices.SortFunc(f.Spans, func(a, b span) int { return cmp.Or(slices.Compare(a.Key, b.Key), cmp.Compare(a.First, b.First)) })
-		if f.Checksum = f.sum(); f.hasPatterns() && s.Whole.File != nil {
-			f.Patterns = slices.Collect(wire.Chunks(s.Whole.File.Set))
-		}
-		if f.Spec, err = protojson.Marshal(s.Whole.Spec); err != nil {
-			return err
-		}
-		return json.NewEncoder(w).Encode(f)
-	}
-}
-
-// hasPatterns reports whether it is the file that keeps any patterns, since one copy is enough.
-func (f *file) hasPatterns() bool { return f.Shard == 1 && f.Done }
 
 func (f *file) sum() string {
 	hash := sha256.New()
@@ -102,7 +69,7 @@ func (f *file) sum() string {
 }
 
 var (
-	errNotAShard = errors.New("it is not a whole file from 'hopsweep run --shard I/N'")
+	errNotAShard = errors.New("it is not a file from 'hopsweep run --shard I/N'")
 	errDamaged   = errors.New("it is damaged: copy it again, or run its shard again")
 )
 
@@ -116,16 +83,26 @@ func load(path string) (*file, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	f.path = path
+	info, err := r.Stat()
+	if err != nil {
+		return nil, err
+	}
+	f.path, f.saved = path, info.ModTime()
 	return f, nil
 }
 
 func read(r io.Reader) (*file, error) {
 	f := &file{spec: &pb.Spec{}}
-	decoder := json.NewDecoder(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+	text := bufio.NewReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+	start, _ := text.Peek(40) // any failure comes again
+	marked, decoder := bytes.Contains(start, []byte(`"hopsweep_shard"`)), json.NewDecoder(text)
 	switch err := decoder.Decode(f); {
+	case errors.As(err, new(*os.PathError)):
+		return nil, err
 	case f.Version > Version:
 		return nil, fmt.Errorf("it has format %d, and this hopsweep reads format %d: upgrade hopsweep", f.Version, Version)
+	case f.Version < 1 && marked:
+		return nil, errDamaged
 	case f.Version < 1:
 		return nil, errNotAShard
 	case f.ModelVersion != trial.ModelVersion:
@@ -141,7 +118,7 @@ func read(r io.Reader) (*file, error) {
 	return f, nil
 }
 
-// restore gives its spans to a scheduler.
+// restore moves its spans to a scheduler.
 func (f *file) restore(scheduler *schedule.Scheduler) error {
 	for _, s := range f.Spans {
 		counted := schedule.Span{First: s.First, Host: Host}
@@ -150,24 +127,24 @@ func (f *file) restore(scheduler *schedule.Scheduler) error {
 		}
 		scheduler.Restore(trial.Key(s.Key), counted, f.spec.GetSearch() == "")
 	}
+	f.Spans = nil
 	return nil
 }
 
-func (f *file) sweep() (*store.Sweep, error) {
+// sweep is [store.NewSweep], with the file's own spec and patterns.
+func (f *file) sweep() (sw *store.Sweep, notice string, err error) {
 	var patterns *pattern.File
 	if digest := f.spec.GetPatternsDigest(); digest != "" {
 		var assembly wire.Assembly
-		var err error
 		for _, chunk := range f.Patterns {
 			err = cmp.Or(err, assembly.Add(chunk))
 		}
 		if patterns, _ = assembly.Take(); err != nil || patterns == nil || patterns.Digest != digest {
-			return nil, fmt.Errorf("%s: %w", f.path, errDamaged)
+			return nil, "", fmt.Errorf("%s: %w", f.path, errDamaged)
 		}
 	}
-	sw, _, err := store.NewSweep("", f.spec, patterns)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", f.path, err)
+	if sw, notice, err = store.NewSweep("", f.spec, patterns); err != nil {
+		err = fmt.Errorf("%s: %w", f.path, err)
 	}
-	return sw, nil
+	return sw, notice, err
 }

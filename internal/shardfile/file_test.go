@@ -26,6 +26,9 @@ func FuzzMerge(f *testing.F) {
 		if err != nil || json.Indent(&indented, text, "", "\t") != nil {
 			f.Fatal(name, err)
 		}
+		if _, err := read(bytes.NewReader(indented.Bytes())); err != nil {
+			f.Fatal(err)
+		}
 		f.Add(text)
 		f.Add(indented.Bytes())
 	}
@@ -36,7 +39,7 @@ func FuzzMerge(f *testing.F) {
 		}
 		for _, other := range []string{"1.json", "2.json"} {
 			merged, err := Merge(changed, filepath.Join(stored, other))
-			if err != nil {
+			if err != nil || merged.Lacking != nil {
 				continue
 			}
 			if got := merged.Table(false).Outcomes(); !slices.EqualFunc(got, want, func(a, b schedule.Outcome) bool { return reflect.DeepEqual(a, b) }) {

@@ -4,25 +4,27 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
-	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/proto"
 
 	"github.com/hopsweep/hopsweep/internal/schedule"
-	"github.com/hopsweep/hopsweep/internal/spec"
 	"github.com/hopsweep/hopsweep/internal/store"
 	pb "github.com/hopsweep/hopsweep/proto/hopsweep/v1"
 )
 
-// Merged is a whole sweep, from the files of its shards.
+// Merged is a sweep, from the files of its shards.
 type Merged struct {
 	Sweep   *store.Sweep
-	Paths   []string // of the files
-	Repeats int      // those that had a finished shard again
+	Notice  string    // that of [store.NewSweep]
+	Lacking error     // which shards are not there whole, if any
+	Paths   []string  // of the files
+	Repeats int       // those that had a finished shard again
+	Oldest  time.Time // when the first was saved
 
 	scheduler *schedule.Scheduler
 }
@@ -30,24 +32,31 @@ type Merged struct {
 // Table returns the rows, as [schedule.Scheduler.Table] does.
 func (m *Merged) Table(tried bool) schedule.Table { return m.scheduler.Table(m.Sweep.Name, tried) }
 
-// A merger holds the spans of one file at a time, and the headers of the rest.
+// A merger adds up finished shards as it reads them, and keeps only their headers.
 type merger struct {
 	Merged
-	first  *file
-	specs  map[string]*file // one for each way in which the sweep was typed
-	shards map[uint64]*file // a finished one, if there is any
+	count    uint64
+	shards   map[uint64]*file // a finished one, if there is any
+	variants []*variant
 }
 
-// Merge reads files, and the shards in directories. It fails unless they make one whole sweep.
+// A variant is the files whose specs were typed alike.
+type variant struct {
+	spec   *pb.Spec
+	path   string // of one
+	shards map[uint64]bool
+}
+
+// Merge reads files, and the shards in directories. It fails unless they are of one sweep.
 func Merge(paths ...string) (*Merged, error) {
-	m := &merger{specs: map[string]*file{}, shards: map[uint64]*file{}}
+	m := &merger{shards: map[uint64]*file{}}
 	m.scheduler = schedule.New(schedule.Config{}, schedule.Records{})
 	for _, path := range paths {
 		if err := m.addPath(path); err != nil {
 			return nil, err
 		}
 	}
-	if m.first == nil {
+	if len(m.Paths) == 0 {
 		return nil, fmt.Errorf("%s has no file from 'hopsweep run --shard I/N'", paths[0])
 	}
 	return &m.Merged, m.finish()
@@ -75,94 +84,94 @@ func (m *merger) add(path string) error {
 	if err != nil {
 		return err
 	}
-	defer func() { f.Spans = nil }()
-	m.Paths, m.first, m.specs[string(f.Spec)] = append(m.Paths, path), cmp.Or(m.first, f), cmp.Or(m.specs[string(f.Spec)], f)
+	if m.Paths = append(m.Paths, path); m.Oldest.IsZero() || f.saved.Before(m.Oldest) {
+		m.Oldest = f.saved
+	}
+	if m.count = cmp.Or(m.count, f.Shards); f.Shards != m.count {
+		return fmt.Errorf("%s is one of %d shards, and %s one of %d: merge the files of one N", path, f.Shards, m.Paths[0], m.count)
+	}
+	m.variantOf(f).shards[f.Shard] = true
 	switch had := m.shards[f.Shard]; {
-	case f.Shards != m.first.Shards:
-		return fmt.Errorf("%s is one of %d shards, and %s one of %d: merge the files of one N", path, f.Shards, m.first.path, m.first.Shards)
 	case had == nil || !had.Done:
 		if m.shards[f.Shard] = f; f.Done {
 			return f.restore(m.scheduler)
 		}
-	case f.Done && f.Checksum != had.Checksum:
-		return cmp.Or(differ(f, had), fmt.Errorf("%s, from %q, and %s, from %q, count shard %d differently: run it on a third machine, to see which is at fault", path, f.Machine, had.path, had.Machine, f.Shard))
+	case f.Done && f.Checksum != had.Checksum && proto.Equal(f.spec, had.spec):
+		return fmt.Errorf("%s, from %q, and %s, from %q, count shard %d differently: run it on a third machine, to see which is at fault", path, f.Machine, had.path, had.Machine, f.Shard)
 	case f.Done:
 		m.Repeats++
 	}
 	return nil
 }
 
+func (m *merger) variantOf(f *file) *variant {
+	if i := slices.IndexFunc(m.variants, func(v *variant) bool { return proto.Equal(v.spec, f.spec) }); i >= 0 {
+		return m.variants[i]
+	}
+	v := &variant{f.spec, f.path, map[uint64]bool{}}
+	m.variants = append(m.variants, v)
+	return v
+}
+
 func (m *merger) finish() (err error) {
-	model := cmp.Or(m.shards[1], m.first)
-	if model.hasPatterns() || model.spec.GetPatternsDigest() == "" {
-		if m.Sweep, err = model.sweep(); err != nil {
+	m.Lacking = m.lacking()
+	model := m.shards[1] // which has any patterns
+	for i := uint64(2); model == nil; i++ {
+		if model = m.shards[i]; model != nil && model.spec.GetPatternsDigest() != "" {
+			return m.Lacking
+		}
+	}
+	if m.Sweep, m.Notice, err = model.sweep(); err != nil {
+		return err
+	}
+	for _, v := range m.variants {
+		if !resolvesTo(v.spec, m.Sweep) {
+			return m.mismatch(v, m.variantOf(model))
+		}
+	}
+	for _, f := range m.shards {
+		if err := f.restore(m.scheduler); err != nil { // only the unfinished have any spans left
 			return err
 		}
 	}
-	for _, text := range slices.Sorted(maps.Keys(m.specs)) {
-		if f := m.specs[text]; m.Sweep == nil || !resolvesTo(f.spec, m.Sweep) {
-			err = cmp.Or(err, differ(f, model))
-		}
-	}
-	if err = errors.Join(err, m.checkWhole()); err != nil {
-		return err
-	}
 	m.scheduler.Add(m.Sweep.Sweep)
-	if p := m.scheduler.Progress(m.Sweep.Name); p.Done < p.Points {
-		return fmt.Errorf("the shards lack trials of %d points: merge them with the hopsweep that wrote them, or run them again", p.Points-p.Done)
+	if p := m.scheduler.Progress(m.Sweep.Name); m.Lacking == nil && p.Done < p.Points {
+		return fmt.Errorf("the shards lack trials of %d points: merge them with the hopsweep that wrote them, or remove them and run them again", p.Points-p.Done)
 	}
 	return nil
 }
 
-// differ names what two files' specs do not share, if anything.
-func differ(a, b *file) error {
-	var ours, theirs []string
-	fields := a.spec.ProtoReflect().Descriptor().Fields()
-	for i := range fields.Len() {
-		if our, their := setting(a.spec, fields.Get(i)), setting(b.spec, fields.Get(i)); our != their {
-			ours, theirs = append(ours, our), append(theirs, their)
-		}
+func (m *merger) mismatch(a, b *variant) error {
+	describe := func(v *variant, settings string) string {
+		return fmt.Sprintf("\n  shards %s, such as %s: %s", m.list(func(i uint64) bool { return v.shards[i] }), v.path, settings)
 	}
-	if ours == nil {
-		return nil
-	}
-	return fmt.Errorf("%s has %s, and %s has %s: merge the files of one sweep", a.path, strings.Join(ours, ", "), b.path, strings.Join(theirs, ", "))
+	ofA, ofB := differences(a.spec, b.spec)
+	return fmt.Errorf("the files are of different sweeps, so leave out those of one:%s%s", describe(b, ofB), describe(a, ofA))
 }
 
-func setting(s *pb.Spec, field protoreflect.FieldDescriptor) string {
-	name := spec.FlagName(string(field.Name()))
-	if !s.ProtoReflect().Has(field) {
-		return "no " + name
-	}
-	return fmt.Sprintf("%s %q", name, s.ProtoReflect().Get(field).String())
-}
-
-func (m *merger) checkWhole() error {
-	missing := m.list(func(f *file) bool { return f == nil })
-	unfinished := m.list(func(f *file) bool { return f != nil && !f.Done })
-	var faults []string
-	if missing != "" {
-		faults = append(faults, "missing: "+missing)
-	}
-	if unfinished != "" {
-		faults = append(faults, "unfinished: "+unfinished)
-	}
-	if faults == nil {
+func (m *merger) lacking() error {
+	again := m.list(func(i uint64) bool { return m.shards[i] == nil || !m.shards[i].Done })
+	if again == "" {
 		return nil
 	}
-	return fmt.Errorf("of %d shards, these are %s. Run those again, as with sbatch --array=%s, and merge all the files",
-		m.first.Shards, strings.Join(faults, "; and these are "), m.list(func(f *file) bool { return f == nil || !f.Done }))
+	state := "missing"
+	if unfinished := m.list(func(i uint64) bool { return m.shards[i] != nil && !m.shards[i].Done }); unfinished == again {
+		state = "unfinished"
+	} else if unfinished != "" {
+		state = "missing, or unfinished (" + unfinished + ")"
+	}
+	return fmt.Errorf("of %d shards, these are %s: %s", m.count, state, again)
 }
 
 // list returns the numbers of some shards as batch systems take them: 2,5-9.
-func (m *merger) list(wanted func(*file) bool) string {
+func (m *merger) list(wanted func(shard uint64) bool) string {
 	var runs []string
-	for i := uint64(1); i <= m.first.Shards; i++ {
-		if !wanted(m.shards[i]) {
+	for i := uint64(1); i <= m.count; i++ {
+		if !wanted(i) {
 			continue
 		}
 		first := i
-		for i < m.first.Shards && wanted(m.shards[i+1]) {
+		for i < m.count && wanted(i+1) {
 			i++
 		}
 		if runs = append(runs, fmt.Sprint(first)); i > first {

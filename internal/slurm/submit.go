@@ -42,7 +42,7 @@ func (a Array) Submit(ctx context.Context, stdout, stderr io.Writer) error {
 	sbatch := exec.CommandContext(ctx, "sbatch", a.Options...)
 	sbatch.Stdin, sbatch.Stdout, sbatch.Stderr = strings.NewReader(a.Script()), stdout, stderr
 	// Submitted from inside another job, the array would inherit that one's sizes where it has none of its own.
-	hidden := append([]string{cpusOnNode, cpusPerTask, memoryPerNode, memoryPerCPU}, a.Hidden...)
+	hidden := append([]string{cpusOnNode, cpusPerTask, memoryPerNode, memoryPerCPU, tasksPerNode}, a.Hidden...)
 	sbatch.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool {
 		name, _, _ := strings.Cut(setting, "=")
 		return slices.Contains(hidden, name)
