@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"slices"
+	"strings"
 
 	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
@@ -50,6 +52,34 @@ func newCoordinator() *cobra.Command {
 			fmt.Fprintf(cmd.OutOrStdout(), welcomeToPage, quote(credentials.TokenFile(config.Dir, credentials.Reader)), c.PageURL)
 		}
 		return c.Run(ctx)
+	}
+	cmd.AddCommand(newToken())
+	return cmd
+}
+
+func newToken() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "token ROLE",
+		Short:   "Print a token, where there is nothing else to read its file with, as in a container",
+		Example: "  hopsweep coordinator token worker --data lab",
+	}
+	for _, role := range credentials.Roles {
+		cmd.ValidArgs = append(cmd.ValidArgs, string(role))
+	}
+	var access accessFlags
+	cmd.Flags().StringVar(&access.dir, "data", "", "the coordinator's data `directory`")
+
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) != 1 || !slices.Contains(cmd.ValidArgs, args[0]) || access.dir == "" {
+			return fmt.Errorf("give --data and one role of %s, as in:\n%s", strings.Join(cmd.ValidArgs, ", "), cmd.Example)
+		}
+		access.role = credentials.Role(args[0])
+		token, _, err := access.token()
+		if err != nil {
+			return err
+		}
+		_, err = fmt.Fprintln(cmd.OutOrStdout(), token.Text())
+		return err
 	}
 	return cmd
 }
