@@ -48,6 +48,7 @@ spec: # with no replicas, so that applying this again does not undo 'kubectl sca
             - {name: token, mountPath: /token, readOnly: true}
       volumes:
         - name: token
-          secret: # made from the coordinator's token, as docs/deploy.md shows; until then the pods wait
+          secret:
             secretName: worker-token
+            items: [{key: worker.token, path: worker.token}] # the pods wait until it has this key
             defaultMode: 0440
