@@ -90,7 +90,10 @@ func (s *soak) victim(p *post) (_ *process, machine []string) {
 func freeze(s *soak, p *post) func() {
 	victim, _ := s.victim(p)
 	victim.signal(syscall.SIGSTOP)
-	return func() { victim.signal(syscall.SIGCONT) }
+	return func() {
+		s.mustRun(victim)
+		victim.signal(syscall.SIGCONT)
+	}
 }
 
 // deafen is a partition in one direction.

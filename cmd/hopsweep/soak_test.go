@@ -182,7 +182,7 @@ func (s *soak) awaitRest() {
 func (s *soak) mustRun(p *process) {
 	select {
 	case <-p.ended:
-		s.t.Fatalf("%v has ended by itself:\n%s", p.cmd.Args, p.stderr.String())
+		s.t.Fatalf("%v has ended by itself, with %v:\n%s", p.cmd.Args, p.cmd.ProcessState, p.stderr.String())
 	default:
 	}
 }
