@@ -32,7 +32,7 @@ func splitCode(text string) (name string, number int, err error) {
 	case err == nil && (name == "reed-muller" || value > 0 && (name == "bch" || name == "random")):
 		return name, int(value), nil
 	}
-	return "", 0, fmt.Errorf("there is no code %q: give hamming, reed-muller:R (order R, from 0), bch:T (corrects T errors, from 1), random:K (dimension K, from 1) or file", text)
+	return "", 0, fmt.Errorf("there is no code %q: give hamming, reed-muller:R (order R, from 0), bch:T (corrects T errors, from 1), random:K (dimension K, from 1) or the name of a file with a generator matrix", text)
 }
 
 // A code is a binary linear code of 2^dimension words. Nothing costly is built until prepare is called.

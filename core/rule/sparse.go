@@ -2,7 +2,7 @@ package rule
 
 import (
 	"context"
-	"errors"
+	"fmt"
 
 	"github.com/hopsweep/hopsweep/core/crew"
 	"github.com/hopsweep/hopsweep/core/kernel"
@@ -50,7 +50,7 @@ func sparseRule(weight sparseWeight, exact bool) Rule {
 	}
 	r.Binary, r.Check = true, func(s pattern.Spec) error {
 		if s.Family != pattern.SparseFamily {
-			return errors.New("the rules covariance and willshaw take only patterns that a sweep draws, not files: use the family sparse, with an activity")
+			return fmt.Errorf("the rules covariance and willshaw need the family sparse, not %s: use it, with an activity such as 0.05", s.Family)
 		}
 		return checkMatrix(s)
 	}

@@ -49,7 +49,7 @@ func (o Output) Check(inputs ...string) error {
 	err := CheckFormat(o.format(), FormatNames...)
 	switch Extension(o.Path) {
 	case "xlsx", "xls", "mat", "npy", "parquet", "tsv", "gz":
-		return fmt.Errorf("hopsweep cannot write %s files: use .csv or .json", filepath.Ext(o.Path))
+		return fmt.Errorf("results cannot be written as %s: use .csv or .json", filepath.Ext(o.Path))
 	case "svg", "pdf", "png":
 		return fmt.Errorf("results are text, and %s would be a picture: use --plot for that", o.Path)
 	}

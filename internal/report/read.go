@@ -64,8 +64,9 @@ func readJSON(text []byte) (rows []*pb.Row, err error) {
 			break
 		}
 		var page struct {
-			Rows []json.RawMessage `json:"rows"`
-			Next string            `json:"next_page_token"`
+			Rows  []json.RawMessage `json:"rows"`
+			Next  string            `json:"next_page_token"`
+			Shard int               `json:"hopsweep_shard"`
 		}
 		var into any = &page
 		if rest[0] == '[' {
@@ -73,6 +74,9 @@ func readJSON(text []byte) (rows []*pb.Row, err error) {
 		}
 		if err := in.Decode(into); err != nil {
 			return nil, fmt.Errorf("this is not whole JSON results (%w): save them again", err)
+		}
+		if page.Shard != 0 {
+			return nil, errors.New("this is a shard, which has no rows yet: give all the shards to 'hopsweep merge', which takes --plot")
 		}
 		for _, object := range page.Rows {
 			row := &pb.Row{}

@@ -68,6 +68,7 @@ func TestWhatCouldBeMisreadIsRefused(t *testing.T) {
 		"":                                     "no rows",
 		"n,per\n":                              "no rows",
 		"PK\x03\x04\x00":                       "not text",
+		`{"hopsweep_shard":1,"shard":1}`:       "hopsweep merge",
 		"1,-1,1\n":                             "no line names columns",
 		"m  pattern errors [95%]\n":            "--format csv",
 		"trial,n,per\n0,5,1\n":                 "--per-trial",

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/hopsweep/hopsweep/core/trial"
 )
 
@@ -41,15 +43,15 @@ func WriteSteps(w io.Writer, format string, steps []trial.Step) error {
 
 // Ending says what became of the one probe of a tally.
 func Ending(t *trial.Tally) string {
-	verdict, how, where := "is recalled", "with a step that flips nothing", "on no stored pattern"
+	verdict, how, where := "is recalled", "comes to rest", "on no stored pattern"
 	if t.Failures.Sum > 0 {
 		verdict = "fails"
 	}
 	switch {
 	case t.Cycled > 0:
-		how = "in a 2-cycle"
+		how = "ends in a 2-cycle, and at max-steps is"
 	case t.Unsettled > 0:
-		how = "still moving"
+		how = "ends still moving, and at max-steps is"
 	}
 	switch {
 	case t.OnPattern > 0:
@@ -59,5 +61,5 @@ func Ending(t *trial.Tally) string {
 	case t.OnOther > 0:
 		where = "on another stored pattern"
 	}
-	return fmt.Sprintf("The probe %s. It ends %s, and at max-steps is %s, with %d bits wrong.", verdict, how, where, t.BitErrors.Sum)
+	return fmt.Sprintf("The probe %s. It %s %s, with %s wrong.", verdict, how, where, english.Plural(int(t.BitErrors.Sum), "bit", ""))
 }
