@@ -2,6 +2,7 @@
 # Comes before the commands of a page of the docs, and cuts down those that are long or never end.
 set -euo pipefail
 
+rm -f welcome.txt worker.log # an earlier page's would end the waits below too soon
 daemons=()
 trap '[ ${#daemons[@]} = 0 ] || { kill "${daemons[@]}"; wait; }' EXIT
 
