@@ -3,8 +3,16 @@ run:
   build-tags: [docs, faults]
 linters:
   default: standard
-  enable: [bodyclose, copyloopvar, errorlint, exhaustive, gocritic, misspell, modernize, nilerr, revive, unconvert, unparam, usetesting]
+  enable: [bodyclose, copyloopvar, depguard, errorlint, exhaustive, gocritic, misspell, modernize, nilerr, revive, unconvert, unparam, usetesting]
   settings:
+    depguard: # imports point one way
+      rules:
+        core:
+          files: ["**/core/**"]
+          deny: [{pkg: github.com/hopsweep/hopsweep/internal}, {pkg: github.com/hopsweep/hopsweep/proto}, {pkg: google.golang.org}]
+        shared:
+          files: ["**/core/**", "**/internal/**"]
+          deny: [{pkg: github.com/hopsweep/hopsweep/coordinator}, {pkg: github.com/hopsweep/hopsweep/worker}]
     exhaustive:
       default-signifies-exhaustive: true
   exclusions:

@@ -15,6 +15,7 @@ import (
 	"github.com/hopsweep/hopsweep/internal/credentials"
 	"github.com/hopsweep/hopsweep/internal/gossip"
 	"github.com/hopsweep/hopsweep/internal/schedule"
+	"github.com/hopsweep/hopsweep/internal/spec"
 	"github.com/hopsweep/hopsweep/internal/store"
 	pb "github.com/hopsweep/hopsweep/proto/hopsweep/v1"
 )
@@ -50,7 +51,7 @@ type Coordinator struct {
 	driver    *schedule.Driver
 
 	// These go with the scheduler, and are changed only inside driver.Do.
-	sweeps    map[string]*store.Sweep
+	sweeps    map[string]*spec.Sweep
 	connected map[string]*pb.Hello
 
 	stored storedView

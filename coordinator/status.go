@@ -10,11 +10,11 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/hopsweep/hopsweep/internal/schedule"
-	"github.com/hopsweep/hopsweep/internal/store"
+	"github.com/hopsweep/hopsweep/internal/spec"
 	pb "github.com/hopsweep/hopsweep/proto/hopsweep/v1"
 )
 
-func (v view) summary(sw *store.Sweep) *pb.Sweep {
+func (v view) summary(sw *spec.Sweep) *pb.Sweep {
 	if sw == nil {
 		return nil
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/hopsweep/hopsweep/core/trial"
 	"github.com/hopsweep/hopsweep/internal/report"
 	"github.com/hopsweep/hopsweep/internal/schedule"
-	"github.com/hopsweep/hopsweep/internal/store"
+	"github.com/hopsweep/hopsweep/internal/spec"
 	"github.com/hopsweep/hopsweep/internal/wire"
 	pb "github.com/hopsweep/hopsweep/proto/hopsweep/v1"
 )
@@ -45,7 +45,7 @@ func (c *Coordinator) CreateSweep(_ context.Context, request *pb.CreateSweepRequ
 	if err != nil {
 		return nil, err
 	}
-	sw, notice, err := store.NewSweep(request.GetSweep(), request.GetSpec(), file)
+	sw, notice, err := spec.Resolve(request.GetSweep(), request.GetSpec(), file)
 	if err != nil {
 		return nil, status.Error(codes.InvalidArgument, "spec: "+err.Error())
 	}
@@ -63,31 +63,31 @@ func (c *Coordinator) CreateSweep(_ context.Context, request *pb.CreateSweepRequ
 }
 
 // fileOf returns the patterns of a spec, if it has any. No path is ever read.
-func (c *Coordinator) fileOf(spec *pb.Spec) (*pattern.File, error) {
+func (c *Coordinator) fileOf(s *pb.Spec) (*pattern.File, error) {
 	switch {
-	case spec == nil:
+	case s == nil:
 		return nil, status.Error(codes.InvalidArgument, `spec is missing: give one such as {"n": "1000", "load": "0.1:0.2:0.02"}`)
-	case len(spec.ProtoReflect().GetUnknown()) > 0:
+	case len(s.ProtoReflect().GetUnknown()) > 0:
 		return nil, status.Error(codes.InvalidArgument, "spec has a field that this coordinator does not know: upgrade it")
-	case len(spec.GetPatterns()) > 255:
+	case len(s.GetPatterns()) > 255:
 		return nil, status.Error(codes.InvalidArgument, "spec: patterns is a label of at most 255 bytes")
-	case spec.GetPatternsDigest() == "" && spec.GetPatterns() != "":
+	case s.GetPatternsDigest() == "" && s.GetPatterns() != "":
 		return nil, status.Error(codes.InvalidArgument, "spec: patterns is only a label here: give patterns_digest from UploadPatterns, or use 'hopsweep submit --patterns FILE'")
-	case spec.GetPatternsDigest() == "":
+	case s.GetPatternsDigest() == "":
 		return nil, nil
 	}
 	files := slices.Clone(c.uploads)
 	for _, sw := range c.sweeps {
 		files = append(files, sw.File)
 	}
-	if i := slices.IndexFunc(files, func(f *pattern.File) bool { return f != nil && f.Digest == spec.GetPatternsDigest() }); i >= 0 {
+	if i := slices.IndexFunc(files, func(f *pattern.File) bool { return f != nil && f.Digest == s.GetPatternsDigest() }); i >= 0 {
 		return files[i], nil
 	}
 	return nil, status.Error(codes.FailedPrecondition, "spec: no patterns have that patterns_digest: send them with UploadPatterns first")
 }
 
 // checkRoom refuses a sweep that passes the limits, or that would take results from the one that it replaces.
-func (c *Coordinator) checkRoom(sw *store.Sweep) error {
+func (c *Coordinator) checkRoom(sw *spec.Sweep) error {
 	sweeps, points := 1, weight(sw)
 	for name, other := range c.sweeps {
 		if name != sw.Name {
@@ -118,7 +118,7 @@ func (c *Coordinator) checkRoom(sw *store.Sweep) error {
 }
 
 // weight counts a sweep's points, and for a search about those that it will ask for.
-func weight(sw *store.Sweep) int {
+func weight(sw *spec.Sweep) int {
 	if sw.Search != nil {
 		return 100 * len(sw.Points)
 	}

@@ -8,19 +8,20 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/hopsweep/hopsweep/internal/schedule"
+	"github.com/hopsweep/hopsweep/internal/spec"
 	"github.com/hopsweep/hopsweep/internal/store"
 )
 
 // A view is what calls read.
 type view struct {
 	*schedule.Scheduler
-	sweeps   map[string]*store.Sweep
+	sweeps   map[string]*spec.Sweep
 	storeErr error
 }
 
 func load(s *store.Store) (view, error) {
 	sweeps, records, err := s.Load()
-	v := view{sweeps: map[string]*store.Sweep{}}
+	v := view{sweeps: map[string]*spec.Sweep{}}
 	var all []schedule.Sweep
 	for _, sw := range sweeps {
 		v.sweeps[sw.Name], all = sw, append(all, sw.Sweep)
@@ -57,7 +58,7 @@ type storedView struct {
 	revision int
 }
 
-func find(sweeps map[string]*store.Sweep, name string) (*store.Sweep, error) {
+func find(sweeps map[string]*spec.Sweep, name string) (*spec.Sweep, error) {
 	if name == "" {
 		return nil, status.Error(codes.InvalidArgument, `sweep is missing: give its name, as in {"sweep": "NAME"}`)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/hopsweep/hopsweep/core/kernel"
 	"github.com/hopsweep/hopsweep/core/pattern"
+	"github.com/hopsweep/hopsweep/internal/pool"
 	"github.com/hopsweep/hopsweep/internal/schedule"
 	"github.com/hopsweep/hopsweep/internal/wire"
 	pb "github.com/hopsweep/hopsweep/proto/hopsweep/v1"
@@ -27,9 +28,9 @@ func Compute(in io.Reader, out io.Writer, k *kernel.Kernel, threads int, memory 
 		_, _ = protodelim.MarshalTo(writer, wire.EncodeResult(result)) // if the worker is gone, input ends too
 		_ = writer.Flush()
 	}
-	pool := NewPool(k, threads, memory, finish)
-	pool.Patience = 3 * time.Second
-	defer pool.Drain()
+	runners := pool.New(k, threads, memory, finish)
+	runners.Patience = 3 * time.Second
+	defer runners.Drain()
 
 	files, assembly := map[string]*pattern.File{}, wire.Assembly{}
 	for reader := bufio.NewReader(in); ; {
@@ -42,10 +43,10 @@ func Compute(in io.Reader, out io.Writer, k *kernel.Kernel, threads int, memory 
 		case *pb.WorkResponse_Order:
 			var order *schedule.Order
 			if order, err = wire.DecodeOrder(message.Order, files); err == nil {
-				pool.Handle(schedule.Message{Order: order})
+				runners.Handle(schedule.Message{Order: order})
 			}
 		case *pb.WorkResponse_Cancel:
-			pool.Handle(schedule.Message{Cancel: message.Cancel})
+			runners.Handle(schedule.Message{Cancel: message.Cancel})
 		case *pb.WorkResponse_Patterns:
 			err = assembly.Add(message.Patterns)
 		case *pb.WorkResponse_PatternsEnd:

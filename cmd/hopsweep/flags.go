@@ -21,9 +21,7 @@ import (
 	"github.com/hopsweep/hopsweep/internal/report"
 	"github.com/hopsweep/hopsweep/internal/slurm"
 	"github.com/hopsweep/hopsweep/internal/spec"
-	"github.com/hopsweep/hopsweep/internal/store"
 	pb "github.com/hopsweep/hopsweep/proto/hopsweep/v1"
-	"github.com/hopsweep/hopsweep/worker"
 )
 
 func complete(cmd *cobra.Command, flag string, words ...string) {
@@ -54,7 +52,7 @@ func addModelFlags(cmd *cobra.Command, names ...string) *modelFlags {
 }
 
 // sweep reads the spec file, if one is given, and the patterns.
-func (m *modelFlags) sweep(cmd *cobra.Command, specFile ...string) (*store.Sweep, error) {
+func (m *modelFlags) sweep(cmd *cobra.Command, specFile ...string) (*spec.Sweep, error) {
 	if err := spec.LiftCodeFile(m.spec, "."); err != nil {
 		return nil, err
 	}
@@ -76,7 +74,7 @@ func (m *modelFlags) sweep(cmd *cobra.Command, specFile ...string) (*store.Sweep
 		m.spec.Patterns, m.spec.PatternsDigest = m.file.Name, m.file.Digest
 		notify(cmd, "%s has %d rows of %d neurons.", report.Printable(path), set.M, set.N)
 	}
-	sw, notice, err := store.NewSweep("", m.spec, m.file)
+	sw, notice, err := spec.Resolve("", m.spec, m.file)
 	if notice != "" {
 		notify(cmd, "%s", notice)
 	}
@@ -147,7 +145,7 @@ func (m *machineFlags) machine() (machine local.Machine, err error) {
 		return machine, err
 	}
 	if m.memory == "" {
-		free, err := worker.FreeMemory()
+		free, err := local.FreeMemory()
 		if machine.Memory = free / 100 * m.percent; slurm.Memory() != slurm.Unlimited {
 			machine.Memory = min(free, slurm.Memory()) / 100 * ownPercent
 		}

@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hopsweep/hopsweep/core/pattern"
+	"github.com/hopsweep/hopsweep/internal/local"
 	"github.com/hopsweep/hopsweep/internal/patternfile"
-	"github.com/hopsweep/hopsweep/worker"
 )
 
 func newPatterns() *cobra.Command {
@@ -26,7 +26,7 @@ func newPatterns() *cobra.Command {
 			return err
 		}
 		need := pattern.SetBytes(p.N, p.M)
-		if free, err := worker.FreeMemory(); err == nil && need > free {
+		if free, err := local.FreeMemory(); err == nil && need > free {
 			return fmt.Errorf("%d patterns of %d neurons need %s of memory, and %s is free: lower m", p.M, p.N, humanize.Bytes(uint64(need)), humanize.Bytes(uint64(free)))
 		}
 		return patternfile.Write(cmd.OutOrStdout(), p.Draw(*trial))

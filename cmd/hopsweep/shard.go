@@ -16,7 +16,7 @@ import (
 	"github.com/hopsweep/hopsweep/internal/report"
 	"github.com/hopsweep/hopsweep/internal/schedule"
 	"github.com/hopsweep/hopsweep/internal/shardfile"
-	"github.com/hopsweep/hopsweep/internal/store"
+	"github.com/hopsweep/hopsweep/internal/spec"
 )
 
 func parsePortion(text string) (p schedule.Portion, err error) {
@@ -43,7 +43,7 @@ func (f *runFlags) checkShard(cmd *cobra.Command) error {
 }
 
 // runShard runs a portion of a sweep, on from what its file has.
-func (f *runFlags) runShard(cmd *cobra.Command, machine local.Machine, whole *store.Sweep) error {
+func (f *runFlags) runShard(cmd *cobra.Command, machine local.Machine, whole *spec.Sweep) error {
 	portion, err := parsePortion(f.shard)
 	shard := shardfile.Shard{Whole: whole, Portion: portion}
 	if err = cmp.Or(err, f.checkShard(cmd), shard.Check()); err != nil {

@@ -14,8 +14,8 @@ import (
 	"github.com/hopsweep/hopsweep/core/kernel"
 	"github.com/hopsweep/hopsweep/core/sweep"
 	"github.com/hopsweep/hopsweep/core/trial"
+	"github.com/hopsweep/hopsweep/internal/pool"
 	"github.com/hopsweep/hopsweep/internal/schedule"
-	"github.com/hopsweep/hopsweep/worker"
 )
 
 // Config is the scheduler's pace where orders cost nothing to send.
@@ -67,18 +67,18 @@ func (m Machine) Build(ctx context.Context, p *sweep.Point, index uint64) (*tria
 func (m Machine) Run(ctx context.Context, driver *schedule.Driver, name, host string) error {
 	var seat schedule.Seat
 	seated := make(chan struct{})
-	pool := worker.NewPool(m.Kernel, m.Threads, m.Memory, func(result schedule.Result) {
+	runners := pool.New(m.Kernel, m.Threads, m.Memory, func(result schedule.Result) {
 		<-seated
 		seat.Finish(result)
 	})
 	if m.Log != nil {
-		pool.Each = m.Log.add
+		runners.Each = m.Log.add
 	}
 	ctx, dismiss := context.WithCancel(ctx)
 	defer dismiss()
 	var dismissal error
 	seat, err := driver.Join(schedule.Worker{ID: host, Host: host, Threads: m.Threads, Memory: m.Memory}, func(message schedule.Message) {
-		if pool.Handle(message); message.Dismiss != nil {
+		if runners.Handle(message); message.Dismiss != nil {
 			dismissal = message.Dismiss
 			dismiss()
 		}

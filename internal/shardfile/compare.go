@@ -8,16 +8,15 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/hopsweep/hopsweep/internal/spec"
-	"github.com/hopsweep/hopsweep/internal/store"
 	pb "github.com/hopsweep/hopsweep/proto/hopsweep/v1"
 )
 
 // resolvesTo reports whether a spec is that of a sweep, though perhaps typed in another way.
-func resolvesTo(s *pb.Spec, sw *store.Sweep) bool {
+func resolvesTo(s *pb.Spec, sw *spec.Sweep) bool {
 	if proto.Equal(s, sw.Spec) {
 		return true
 	}
-	other, _, err := store.NewSweep("", s, sw.File)
+	other, _, err := spec.Resolve("", s, sw.File)
 	return err == nil && s.GetPatternsDigest() == sw.Spec.GetPatternsDigest() && other.Fingerprint() == sw.Fingerprint()
 }
 

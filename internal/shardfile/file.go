@@ -21,7 +21,7 @@ import (
 	"github.com/hopsweep/hopsweep/core/pattern"
 	"github.com/hopsweep/hopsweep/core/trial"
 	"github.com/hopsweep/hopsweep/internal/schedule"
-	"github.com/hopsweep/hopsweep/internal/store"
+	"github.com/hopsweep/hopsweep/internal/spec"
 	"github.com/hopsweep/hopsweep/internal/wire"
 	pb "github.com/hopsweep/hopsweep/proto/hopsweep/v1"
 )
@@ -131,8 +131,8 @@ func (f *file) restore(scheduler *schedule.Scheduler) error {
 	return nil
 }
 
-// sweep is [store.NewSweep], with the file's own spec and patterns.
-func (f *file) sweep() (sw *store.Sweep, notice string, err error) {
+// sweep is [spec.Resolve], with the file's own spec and patterns.
+func (f *file) sweep() (sw *spec.Sweep, notice string, err error) {
 	var patterns *pattern.File
 	if digest := f.spec.GetPatternsDigest(); digest != "" {
 		var assembly wire.Assembly
@@ -143,7 +143,7 @@ func (f *file) sweep() (sw *store.Sweep, notice string, err error) {
 			return nil, "", fmt.Errorf("%s: %w", f.path, errDamaged)
 		}
 	}
-	if sw, notice, err = store.NewSweep("", f.spec, patterns); err != nil {
+	if sw, notice, err = spec.Resolve("", f.spec, patterns); err != nil {
 		err = fmt.Errorf("%s: %w", f.path, err)
 	}
 	return sw, notice, err

@@ -13,14 +13,14 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/hopsweep/hopsweep/internal/schedule"
-	"github.com/hopsweep/hopsweep/internal/store"
+	"github.com/hopsweep/hopsweep/internal/spec"
 	pb "github.com/hopsweep/hopsweep/proto/hopsweep/v1"
 )
 
 // Merged is a sweep, from the files of its shards.
 type Merged struct {
-	Sweep   *store.Sweep
-	Notice  string    // that of [store.NewSweep]
+	Sweep   *spec.Sweep
+	Notice  string    // that of [spec.Resolve]
 	Lacking error     // which shards are not there whole, if any
 	Paths   []string  // of the files
 	Repeats int       // those that had a finished shard again

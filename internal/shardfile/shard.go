@@ -16,13 +16,13 @@ import (
 	"github.com/hopsweep/hopsweep/core/trial"
 	"github.com/hopsweep/hopsweep/internal/report"
 	"github.com/hopsweep/hopsweep/internal/schedule"
-	"github.com/hopsweep/hopsweep/internal/store"
+	"github.com/hopsweep/hopsweep/internal/spec"
 	"github.com/hopsweep/hopsweep/internal/wire"
 )
 
 // A Shard is a portion of a sweep.
 type Shard struct {
-	Whole *store.Sweep
+	Whole *spec.Sweep
 	schedule.Portion
 }
 

@@ -2,7 +2,6 @@ package store
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -20,26 +19,6 @@ import (
 	pb "github.com/hopsweep/hopsweep/proto/hopsweep/v1"
 )
 
-// A Sweep is one with what it was made from.
-type Sweep struct {
-	schedule.Sweep
-	Spec *pb.Spec
-	File *pattern.File // if the spec has patterns
-}
-
-// Fingerprint is the same for sweeps that want the same trials in the same order, however their specs were typed.
-func (sw *Sweep) Fingerprint() string {
-	hash := sha256.New()
-	if fmt.Fprint(hash, sw.Stop); sw.Search != nil {
-		fmt.Fprint(hash, sw.Search.Goal, []string{sw.Spec.GetM(), sw.Spec.GetLoad(), sw.Spec.GetFlips(), sw.Spec.GetNoise(), sw.Spec.GetProbes(), sw.Spec.GetTheta()})
-	}
-	for i := range sw.Points {
-		key := sw.Points[i].Key()
-		hash.Write(key[:])
-	}
-	return fmt.Sprintf("%x", hash.Sum(nil))
-}
-
 type sweepRecord struct {
 	ModelVersion int             `json:"model_version"`
 	Stopped      bool            `json:"stopped"`
@@ -48,7 +27,7 @@ type sweepRecord struct {
 }
 
 // PutSweep stores a sweep and its patterns, in the place of any of that name.
-func (s *Store) PutSweep(sw *Sweep) error {
+func (s *Store) PutSweep(sw *spec.Sweep) error {
 	text, err := protojson.Marshal(sw.Spec)
 	if err != nil {
 		return err
@@ -87,7 +66,7 @@ func putFile(files *bbolt.Bucket, file *pattern.File) error {
 }
 
 // DeleteSweep removes a sweep, and its patterns if no other has them. Its scheduler says which results go.
-func (s *Store) DeleteSweep(sw *Sweep) error {
+func (s *Store) DeleteSweep(sw *spec.Sweep) error {
 	return s.update(func(tx *bbolt.Tx) error {
 		if err := tx.Bucket(sweepsBucket).Delete([]byte(sw.Name)); err != nil || sw.File == nil {
 			return err
@@ -119,7 +98,7 @@ func eachSweep(tx *bbolt.Tx, visit func(name string, record *sweepRecord) error)
 }
 
 // Load returns the sweeps, by name, and the records.
-func (s *Store) Load() (sweeps []*Sweep, records schedule.Records, err error) {
+func (s *Store) Load() (sweeps []*spec.Sweep, records schedule.Records, err error) {
 	err = s.db.View(func(tx *bbolt.Tx) error {
 		files := map[string]*pattern.File{}
 		err := eachSweep(tx, func(name string, record *sweepRecord) (err error) {
@@ -136,7 +115,7 @@ func (s *Store) Load() (sweeps []*Sweep, records schedule.Records, err error) {
 			if err := protojson.Unmarshal(record.Spec, s); err != nil {
 				return fmt.Errorf("it may be from a newer hopsweep: %w", err)
 			}
-			sw, _, err := NewSweep(name, s, files[record.Digest])
+			sw, _, err := spec.Resolve(name, s, files[record.Digest])
 			sw.Stopped, sweeps = record.Stopped, append(sweeps, sw)
 			return err
 		})
@@ -149,17 +128,6 @@ func (s *Store) Load() (sweeps []*Sweep, records schedule.Records, err error) {
 		return nil, records, fmt.Errorf("cannot read %s: %w", s.db.Path(), err)
 	}
 	return sweeps, records, nil
-}
-
-// NewSweep resolves a spec, whose patterns are in file if it has any. The notice is that of [spec.Resolve].
-func NewSweep(name string, s *pb.Spec, file *pattern.File) (sw *Sweep, notice string, err error) {
-	sw = &Sweep{Spec: s}
-	if file != nil {
-		sw.File = &pattern.File{Name: s.GetPatterns(), Digest: file.Digest, Set: file.Set}
-	}
-	sw.Sweep, notice, err = spec.Resolve(s, sw.File)
-	sw.Name = name
-	return sw, notice, err
 }
 
 func loadFile(tx *bbolt.Tx, digest string) (*pattern.File, error) {

@@ -1,4 +1,5 @@
-package worker
+// Package pool runs a scheduler's orders on the threads of this process.
+package pool
 
 import (
 	"context"
@@ -36,9 +37,9 @@ type Pool struct {
 	garbage  atomic.Int64
 }
 
-// NewPool returns a pool that answers each order with one call of finish. Its threads and
+// New returns a pool that answers each order with one call of finish. Its threads and
 // memory must be those that the scheduler knows, so that both come to the same plans.
-func NewPool(k *kernel.Kernel, threads int, memory int64, finish func(schedule.Result)) *Pool {
+func New(k *kernel.Kernel, threads int, memory int64, finish func(schedule.Result)) *Pool {
 	return &Pool{kernel: k, threads: crew.New(threads), memory: memory, finish: finish}
 }
 
