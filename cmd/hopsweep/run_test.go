@@ -136,6 +136,7 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		"run --patterns " + input + " --rule covariance":    "need the family sparse, not file",
 		"run --n 7 --m 1 --code golay":                      "or the name of a file with a generator matrix",
 		"run --n 9 --m 1 --out x.xlsx":                      "results cannot be written as .xlsx",
+		"capacity --n 9 --measure ber":                      "needs a target",
 		"run --n 9 --m 1 --format xml":                      "use table, csv, json",
 		"run --n 9 --m 1 --out /no/such/x.csv":              "/no/such",
 		"run --n 1e6 --load 0.1 --memory 99MB":              "lower m to",

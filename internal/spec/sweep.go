@@ -88,6 +88,9 @@ func resolveSearch(s *pb.Spec, file *pattern.File) (sw schedule.Sweep, notice st
 		return sw, "", errors.New("min_failures is not for a search, which stops by its precision: leave it out")
 	}
 	measure := stats.Measure(FieldName(s.GetMeasure()))
+	if measure == stats.BER && s.Target == nil {
+		return sw, "", errors.New("the measure ber needs a target, such as 0.01, since guessing gets the default of 0.5")
+	}
 	goal := sweep.Goal{
 		Criterion: sweep.Criterion{Kind: strings.ToLower(s.GetSearch()), Measure: cmp.Or(measure, stats.PER), Target: *cmp.Or(s.Target, new(defaultTarget))},
 		Precision: *cmp.Or(s.Precision, new(searchPrecision)), Trials: s.GetTrials(),

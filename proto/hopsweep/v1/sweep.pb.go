@@ -93,7 +93,7 @@ type Spec struct {
 	Search string `protobuf:"bytes,46,opt,name=search,proto3" json:"search,omitempty"`
 	// the error rate of a search: per, ber, or bad_networks, which probes all patterns (default per)
 	Measure string `protobuf:"bytes,47,opt,name=measure,proto3" json:"measure,omitempty"`
-	// what that rate must stay under (default 0.5)
+	// what that rate must stay under (default 0.5; ber needs one)
 	Target        *float64 `protobuf:"fixed64,48,opt,name=target,proto3,oneof" json:"target,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
