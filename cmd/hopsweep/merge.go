@@ -20,7 +20,7 @@ func newMerge() *cobra.Command {
 		Args: cobra.MinimumNArgs(1),
 	}
 	output, points := addOutputFlags(cmd), addPointsFlag(cmd)
-	partial := cmd.Flags().Bool("partial", false, "give the rows even if shards are missing or unfinished, with done false where trials are")
+	partial := cmd.Flags().Bool("partial", false, "give the rows even if shards are missing or unfinished; those that lack trials have done false")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		if err := output.Check(); err != nil {
 			return err

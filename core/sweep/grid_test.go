@@ -90,7 +90,7 @@ func TestGridErrors(t *testing.T) {
 		"needs an activity":                        {Family: "sparse", N: "9", M: "1"},
 		"use the family gold":                      {N: "31", M: "1", Rule: "signed"},
 		"with an odd r, not 63: the nearest is 31": {Family: "gold", N: "63", M: "1", Rule: "signed"},
-		"need the family sparse":                    {N: "31", M: "1", Rule: "willshaw"},
+		"need the family sparse":                   {N: "31", M: "1", Rule: "willshaw"},
 		"use n up to 65536":                        {N: "70000", M: "1", Rule: "projection"},
 		"winners needs":                            {N: "9", M: "1", Winners: "true"},
 		"in pairs":                                 {N: "100", M: "1", Activity: "0.1", Flips: "3"},
