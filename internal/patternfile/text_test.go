@@ -52,6 +52,7 @@ var goodTexts = []struct{ name, text, want string }{
 }
 
 var badTexts = []struct{ name, text, want string }{
+	{"a number in Go's own syntax", "1,0,1\n1,0_1,0\n", `"0_1"`},
 	{"empty", "", "no patterns"},
 	{"only comments", "# a\n\n,,\n", "no patterns"},
 	{"only words", "yes,no\nno,yes\n", `line 1: "yes,no" is not a pattern`},

@@ -2,8 +2,9 @@ package patternfile
 
 import (
 	"bytes"
-	"strconv"
 	"strings"
+
+	"github.com/hopsweep/hopsweep/internal/number"
 )
 
 // A value is what a file says of one neuron. Each has its own bit, so that values can be gathered by OR.
@@ -42,8 +43,8 @@ func parseValue(cell []byte) value {
 	case len(cell) > 1 && isBitString(cell[:2]): // 01 is two neurons, not the number 1
 		return invalid
 	}
-	x, err := strconv.ParseFloat(strings.Replace(string(cell), ",", ".", 1), 64)
-	if err != nil {
+	x, ok := number.Parse(strings.Replace(string(cell), ",", ".", 1))
+	if !ok {
 		return invalid
 	}
 	return valueOf(x)

@@ -14,6 +14,7 @@ import (
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
+	"github.com/hopsweep/hopsweep/internal/number"
 	"github.com/hopsweep/hopsweep/internal/spec"
 	pb "github.com/hopsweep/hopsweep/proto/hopsweep/v1"
 )
@@ -150,11 +151,10 @@ func (s *sheet) row(cells []string) (*pb.Row, error) {
 }
 
 func (s *sheet) value(f protoreflect.FieldDescriptor, text string) (value protoreflect.Value, err error) {
-	number, err := strconv.ParseFloat(plainNumber.Replace(strings.TrimPrefix(text, "'")), 64)
-	isNumber := err == nil && !math.IsInf(number, 0)
+	x, isNumber := number.Parse(plainNumber.Replace(strings.TrimPrefix(text, "'")))
 	switch kind := f.Kind(); {
 	case f.Name() == "diagonal" && isNumber:
-		return protoreflect.ValueOfString(strconv.FormatFloat(number, 'f', -1, 64)), nil
+		return protoreflect.ValueOfString(strconv.FormatFloat(x, 'f', -1, 64)), nil
 	case kind == protoreflect.StringKind:
 		if inert(text[1:]) == text {
 			text = text[1:]
@@ -171,14 +171,14 @@ func (s *sheet) value(f protoreflect.FieldDescriptor, text string) (value protor
 	case grouped.MatchString(text) && (kind != protoreflect.DoubleKind || s.Comma == ',' && strings.Contains(text, ",")):
 		return value, errors.New("that may be thousands or a fraction, so write it with no mark between thousands")
 	case kind == protoreflect.DoubleKind:
-		return protoreflect.ValueOfFloat64(number), nil
+		return protoreflect.ValueOfFloat64(x), nil
 	}
 	count, err := strconv.ParseUint(text, 10, 64) // a seed may have more digits than a float
 	if err != nil {
-		count = uint64(math.Mod(number, 1<<64)) // each CPU converts a larger one in its own way
+		count = uint64(math.Mod(x, 1<<64)) // each CPU converts a larger one in its own way
 	}
 	switch {
-	case float64(count) != number || f.Kind() == protoreflect.Uint32Kind && count > math.MaxUint32:
+	case float64(count) != x || f.Kind() == protoreflect.Uint32Kind && count > math.MaxUint32:
 		return value, errors.New("write a whole number that is not negative or too large")
 	case f.Kind() == protoreflect.Uint32Kind:
 		return protoreflect.ValueOfUint32(uint32(count)), nil

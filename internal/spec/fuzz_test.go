@@ -21,7 +21,7 @@ var modest = regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?0*\d{1,4})?$`)
 
 // FuzzNumber holds the flags that take one number against math/big.
 func FuzzNumber(f *testing.F) {
-	for _, text := range []string{"1e6", "18446744073709551615", "18446744073709551616", "0.25", ".5", "1.50e1", "-0", "1e999999999", "1,000", "1,2,3", "1:5", "10 000", "0.1,0.2"} {
+	for _, text := range []string{"1e6", "18446744073709551615", "18446744073709551616", "0.25", ".5", "1.50e1", "-0", "1e999999999", "1,000", "1,2,3", "1:5", "10 000", "0_2", "0x1p-2", "NaN", "Infinity", "0.1,0.2"} {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"google.golang.org/protobuf/encoding/protojson"
@@ -12,6 +11,7 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/hopsweep/hopsweep/core/pattern"
+	"github.com/hopsweep/hopsweep/internal/number"
 	pb "github.com/hopsweep/hopsweep/proto/hopsweep/v1"
 )
 
@@ -28,19 +28,19 @@ func set(s *pb.Spec, name, text string) error {
 		s.ProtoReflect().Set(f, protoreflect.ValueOfString(text))
 		return nil
 	}
-	var parsed pb.Spec // protojson reads 1e6 as a whole number, exactly
-	if protojson.Unmarshal(fmt.Appendf(nil, "{%q: %q}", name, text), &parsed) == nil {
+	if f.Kind() == protoreflect.Uint64Kind {
+		var parsed pb.Spec // protojson reads 1e6 as a whole number, exactly
+		if _, ok := number.Parse(text); !ok || protojson.Unmarshal(fmt.Appendf(nil, "{%q: %q}", name, text), &parsed) != nil {
+			return fmt.Errorf("%s must be one whole number from 0 to %d, such as 1000 or 1e6", name, uint64(math.MaxUint64))
+		}
 		proto.Merge(s, &parsed)
 		return nil
 	}
-	if f.Kind() == protoreflect.Uint64Kind {
-		return fmt.Errorf("%s must be one whole number from 0 to %d, such as 1000 or 1e6", name, uint64(math.MaxUint64))
-	}
-	number, err := strconv.ParseFloat(text, 64)
-	if err != nil {
+	x, ok := number.Parse(text)
+	if !ok {
 		return fmt.Errorf("%s must be one number, such as 0.1", name)
 	}
-	s.ProtoReflect().Set(f, protoreflect.ValueOfFloat64(number))
+	s.ProtoReflect().Set(f, protoreflect.ValueOfFloat64(x))
 	return nil
 }
 
