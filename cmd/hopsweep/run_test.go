@@ -126,7 +126,7 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		"run --n 9 --m 1 --trials 0":                        "trials is 0",
 		"run --n 9 --m 1 --trials 1.5":                      "one whole number",
 		"run --n 1e6 --m 99 --trials 1e15":                  "more bits than can be counted",
-		"run --n 9 --m 1 --precision NaN":                   "precision is NaN",
+		"run --n 9 --m 1 --precision NaN":                   "precision must be one number",
 		"run --n 9 --m 1 --noise=":                          "noise is empty",
 		"run --n 9 --m 1 --trails 5":                        "did you mean --trials?",
 		"run --n 9 --m 1 --kernel mmx":                      "use auto, or one of",

@@ -2,6 +2,7 @@ package spec
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -52,4 +53,12 @@ func TestJSONNamesAreTheFieldNames(t *testing.T) {
 		}
 		return true
 	})
+}
+
+// No flag takes it, but the API does.
+func TestAPrecisionThatIsNoNumberIsRefused(t *testing.T) {
+	_, _, err := Resolve("", &pb.Spec{N: "9", M: "1", Precision: new(math.NaN())}, nil)
+	if err == nil || !strings.Contains(err.Error(), "precision is NaN") {
+		t.Errorf("the error is %v", err)
+	}
 }
