@@ -17,11 +17,9 @@ func TestTheGrpcurlLinesWork(t *testing.T) {
 	}
 	l := newLab(t)
 	l.worker("")
-	page, err := os.ReadFile("../../docs/api.md")
-	must(t, err)
 	script := regexp.MustCompile(`(?m)^ +HOPSWEEP_TOKEN=.*\n`).FindString(l.coordinator.stdout.String())
-	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllSubmatch(page, -1) {
-		script += string(block[1])
+	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(readFile(t, "../../docs/api.md"), -1) {
+		script += block[1]
 	}
 	for _, method := range pb.SweepService_ServiceDesc.Methods {
 		if !strings.Contains(script, "/"+method.MethodName) {

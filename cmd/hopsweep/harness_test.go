@@ -132,6 +132,13 @@ func tempFile(t testing.TB, name, text string) string {
 	return path
 }
 
+func readFile(t testing.TB, path string) string {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	must(t, err)
+	return string(text)
+}
+
 func parseCSV(t testing.TB, text string) (rows []map[string]string) {
 	t.Helper()
 	records, err := csv.NewReader(strings.NewReader(text)).ReadAll()

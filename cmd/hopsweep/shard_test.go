@@ -35,13 +35,6 @@ func allShards(t *testing.T, command string, count int) string {
 	return runShards(t, command, count, indices...)
 }
 
-func readFile(t testing.TB, path string) string {
-	t.Helper()
-	text, err := os.ReadFile(path)
-	must(t, err)
-	return string(text)
-}
-
 func TestMergedShardsAreOneRun(t *testing.T) {
 	t.Parallel()
 	patterns := tempFile(t, "p.csv", start(t, "patterns --n 70 --m 9").output())

@@ -97,8 +97,7 @@ func TestFaultSlurmWorkerIsCancelled(t *testing.T) {
 	sameText(t, s.run("squeue --noheader --format %j | uniq"), "a $b")
 	s.run(`scontrol write batch_script ` + job + ` seen; scontrol show job >>seen
 		for pid in $(` + pidsOf(job) + `); do cat /proc/$pid/{cmdline,environ} >>seen; done`)
-	seen, err := os.ReadFile(filepath.Join(s.dir, "seen"))
-	if must(t, err); strings.Contains(string(seen), "hopsweep1_") || !strings.Contains(string(seen), "SLURM_JOB_ID=") {
+	if seen := readFile(t, filepath.Join(s.dir, "seen")); strings.Contains(seen, "hopsweep1_") || !strings.Contains(seen, "SLURM_JOB_ID=") {
 		t.Errorf("the job's script, arguments and environment are:\n%s", seen)
 	}
 
@@ -140,10 +139,8 @@ func TestFaultSlurmRefusesAnOptionAndSharesAStep(t *testing.T) {
 func TestFaultSlurmShardIsCancelled(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
-	page, err := os.ReadFile("../../docs/batch.md")
-	must(t, err)
-	script := regexp.MustCompile("(?s)```bash\n(#!.*?)```").FindSubmatch(page)[1]
-	must(t, os.WriteFile(filepath.Join(s.dir, "shard.sh"), script, 0o600))
+	script := regexp.MustCompile("(?s)```bash\n(#!.*?)```").FindStringSubmatch(readFile(t, "../../docs/batch.md"))[1]
+	must(t, os.WriteFile(filepath.Join(s.dir, "shard.sh"), []byte(script), 0o600))
 	s.run("mkdir shards; echo '{n: 1000, load: 0.14, noise: [0, 0.1], trials: 4000}' >sweep.yaml")
 
 	job := s.run("sbatch --parsable --cpus-per-task 1 --mem 500M --array 3 shard.sh")

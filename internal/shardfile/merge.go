@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -115,11 +116,9 @@ func (m *merger) variantOf(f *file) *variant {
 
 func (m *merger) finish() (err error) {
 	m.Lacking = m.lacking()
-	model := m.shards[1] // which has any patterns
-	for i := uint64(2); model == nil; i++ {
-		if model = m.shards[i]; model != nil && model.spec.GetPatternsDigest() != "" {
-			return m.Lacking
-		}
+	model := m.shards[slices.Min(slices.Collect(maps.Keys(m.shards)))]
+	if model.Shard != 1 && model.spec.GetPatternsDigest() != "" { // only the first has the patterns
+		return m.Lacking
 	}
 	if m.Sweep, m.Notice, err = model.sweep(); err != nil {
 		return err
